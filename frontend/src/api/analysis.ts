@@ -1284,6 +1284,12 @@ export interface components {
             field: string;
             /** Message */
             message: string;
+            /** Code */
+            code: string;
+            /** Values */
+            values: {
+                [key: string]: unknown;
+            };
         };
         /** Figure */
         Figure: {
@@ -1767,6 +1773,8 @@ export interface components {
             title: string;
             /** Status */
             status: number;
+            /** Code */
+            code: string;
             /** Detail */
             detail: string;
             /**

@@ -902,6 +902,12 @@ export interface components {
             field: string;
             /** Message */
             message: string;
+            /** Code */
+            code: string;
+            /** Values */
+            values: {
+                [key: string]: unknown;
+            };
         };
         /** FilterInfo */
         FilterInfo: {
@@ -1582,6 +1588,8 @@ export interface components {
             title: string;
             /** Status */
             status: number;
+            /** Code */
+            code: string;
             /** Detail */
             detail: string;
             /**

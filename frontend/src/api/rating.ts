@@ -2013,6 +2013,12 @@ export interface components {
             field: string;
             /** Message */
             message: string;
+            /** Code */
+            code: string;
+            /** Values */
+            values: {
+                [key: string]: unknown;
+            };
         };
         /** Forecast */
         Forecast: {
@@ -2752,6 +2758,8 @@ export interface components {
             title: string;
             /** Status */
             status: number;
+            /** Code */
+            code: string;
             /** Detail */
             detail: string;
             /**

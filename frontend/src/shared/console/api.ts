@@ -10,7 +10,7 @@ import { getToken } from "./token";
 export type RatingTypes = Rating.components["schemas"];
 export type ImagingTypes = Imaging.components["schemas"];
 export type AnalysisTypes = Analysis.components["schemas"];
-export type FieldProblem = RatingTypes["FieldProblem"];
+export type FieldProblem = Pick<RatingTypes["FieldProblem"], "field" | "message">;
 
 /** A refusal or failure, with the server's words. Its status is 0 if no server answered. */
 export class ApiError extends Error {

@@ -22,7 +22,7 @@ def checked(response: httpx.Response) -> httpx.Response:
         raise Unavailable(f"{response.url.path} answered {response.status_code}. Try again.")
     document = response.json()
     errors = [FieldError(**error) for error in document["errors"]]
-    raise problem_for(response.status_code, document["detail"], errors)
+    raise problem_for(response.status_code, document["detail"], errors, document.get("code"))
 
 
 async def _pass_on_request_id(request: httpx.Request) -> None:

@@ -1,4 +1,4 @@
-"""The one error family. Its text names the field or row, and the fix."""
+"""The one error family. Programs go by its code; its text names the field or row, and the fix."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,6 +9,8 @@ from phototo_common.plain_words import plainly
 class FieldError(NamedTuple):
     field: str
     message: str
+    code: str = "invalid"
+    values: Mapping[str, Any] = {}  # What the message says, for a client that words it itself.
 
 
 class Problem(Exception):
@@ -16,9 +18,13 @@ class Problem(Exception):
 
     status = 500
     title = "Internal error"
+    code = "internal"
 
-    def __init__(self, detail: str, errors: Sequence[FieldError] = ()) -> None:
+    def __init__(
+        self, detail: str, errors: Sequence[FieldError] = (), code: str | None = None
+    ) -> None:
         super().__init__(detail)
+        self.code = code or self.code
         self.detail = detail
         self.errors = list(errors)
 
@@ -26,10 +32,11 @@ class Problem(Exception):
 class BadInput(Problem):
     status = 422
     title = "Bad input"
+    code = "bad_input"
 
     @classmethod
     def in_fields(cls, errors: Sequence[FieldError], shown: int = 10) -> "BadInput":
-        lines = [f"{field}: {message}" if field else message for field, message in errors[:shown]]
+        lines = [f"{e.field}: {e.message}" if e.field else e.message for e in errors[:shown]]
         if len(errors) > shown:
             lines.append(f"… and {len(errors) - shown} more")
         return cls("\n".join(lines), errors)
@@ -43,46 +50,63 @@ class BadInput(Problem):
 class Unauthorized(Problem):
     status = 401
     title = "Not signed in"
+    code = "unauthorized"
 
 
 class Forbidden(Problem):
     status = 403
     title = "Not allowed"
+    code = "forbidden"
 
 
 class NotFound(Problem):
     status = 404
     title = "Not found"
+    code = "not_found"
 
 
 class Conflict(Problem):
     status = 409
     title = "Conflict"
+    code = "conflict"
+
+
+class Stale(Problem):
+    """What the request was based on has changed since."""
+
+    status = 412
+    title = "Changed meanwhile"
+    code = "stale"
 
 
 class TooLarge(Problem):
     status = 413
     title = "Too large"
+    code = "too_large"
 
 
 class TooManyRequests(Problem):
     status = 429
     title = "Too many requests"
+    code = "too_many_requests"
 
 
 class Unavailable(Problem):
     status = 503
     title = "Unavailable"
+    code = "unavailable"
 
 
-def problem_for(status: int, detail: str, errors: Sequence[FieldError] = ()) -> Problem:
+def problem_for(
+    status: int, detail: str, errors: Sequence[FieldError] = (), code: str | None = None
+) -> Problem:
     """The error that a reply with this status stands for."""
     kinds = {kind.status: kind for kind in Problem.__subclasses__()}
-    return kinds.get(status, Unavailable)(detail, errors)
+    return kinds.get(status, Unavailable)(detail, errors, code)
 
 
 def _field_error(error: Mapping[str, Any]) -> FieldError:
     place = [str(part) for part in error["loc"]]
     if place[:1] in (["body"], ["query"], ["path"]):
         place = place[1:]
-    return FieldError(".".join(place), plainly(error))
+    return FieldError(".".join(place), plainly(error), error["type"])

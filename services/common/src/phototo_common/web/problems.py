@@ -4,6 +4,7 @@ import errno
 import json
 import logging
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -26,11 +27,14 @@ HEADERS = {
 class FieldProblem(BaseModel):
     field: str
     message: str
+    code: str
+    values: dict[str, Any]
 
 
 class ProblemDocument(BaseModel):
     title: str
     status: int
+    code: str
     detail: str
     errors: list[FieldProblem] = []
 
@@ -39,8 +43,9 @@ def problem_response(problem: Problem) -> Response:
     document = ProblemDocument(
         title=problem.title,
         status=problem.status,
+        code=problem.code,
         detail=problem.detail,
-        errors=[FieldProblem(field=field, message=message) for field, message in problem.errors],
+        errors=[FieldProblem(**error._asdict()) for error in problem.errors],
     )
     # In ASCII, since the text may quote input that is not valid Unicode.
     body = json.dumps(document.model_dump())
@@ -70,7 +75,9 @@ def answer_errors_as_problems(app: FastAPI) -> None:
         status = HTTPStatus(error.status_code)
         if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
             return Response(status_code=status)  # `Edge` words it, with the route's limit.
-        document = ProblemDocument(title=status.phrase, status=status, detail=error.detail)
+        document = ProblemDocument(
+            title=status.phrase, status=status, code=status.name.lower(), detail=error.detail
+        )
         return Response(document.model_dump_json(), status, error.headers, MEDIA_TYPE)
 
     @app.exception_handler(ClientDisconnect)
