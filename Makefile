@@ -1,10 +1,11 @@
 PORT ?= 8000
 UV := .tools/bin/uv
+PYTEST := .venv/bin/pytest -ra --numprocesses 2 --dist loadfile --no-loadscope-reorder
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Without cached bytecode, each start compiles SciPy and SQLAlchemy again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench client api-types environment
+.PHONY: demo test test-slow lint bench client api-types environment
 
 demo: $(UV)  ## Install everything, and serve a study to play
 	$(UV) sync --frozen --no-dev --inexact --quiet
@@ -13,7 +14,11 @@ demo: $(UV)  ## Install everything, and serve a study to play
 test: environment  ## The client's tests, then Python's on SQLite, Postgres and Chromium
 	scripts/install-test-programs.sh
 	cd frontend && npm test
-	.venv/bin/pytest -ra --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not slow" --junitxml test-results/test.xml
+
+test-slow: environment  ## Faults, fuzzing and crowds, and on Postgres what `test` ran on SQLite
+	scripts/install-test-programs.sh
+	$(PYTEST) -m slow --junitxml test-results/test-slow.xml
 
 lint: environment  ## Linters, type checkers, import contracts, and the client's API types
 	.venv/bin/ruff check

@@ -1,3 +1,15 @@
+"""Two tiers: `make test` runs the first, `make test-slow` the second, and `.ci/run` both.
+
+    @pytest.mark.slow             Second tier: faults, fuzzing, crowds, and what takes over 5 s
+    @pytest.mark.both_databases   Locks, races or SQL that differ: Postgres in the first tier too
+
+A test that takes `server` runs on SQLite in the first tier, and on Postgres in the second.
+Plain `pytest FILE` runs both tiers, and `-m "not slow"` the first alone.
+
+Starting a server costs seconds, so share one (see tests/server.py). Wait with `eventually`,
+never with a sleep, and let no test depend on something happening soon enough.
+"""
+
 import os
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +26,14 @@ hypothesis_settings.register_profile(
     "quick", derandomize=True, max_examples=30, deadline=None, database=None
 )
 hypothesis_settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        if params.get("server") == "postgres" and not item.get_closest_marker("both_databases"):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

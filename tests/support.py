@@ -12,6 +12,8 @@ ROOT = Path(__file__).parents[1]
 ADMIN_TOKEN = "test-admin-token"
 PHOTOTO = Path(sys.executable).with_name("phototo")
 
+_claims = []
+
 
 def bearer(token=ADMIN_TOKEN):
     return {"Authorization": f"Bearer {token}"}
@@ -22,8 +24,21 @@ def skip_unless_ci(reason):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that stays free, also while its server restarts.
+
+    It lies below those that the system hands out. Holding its UDP twin keeps other test runs off.
+    """
+    for port in range(20_000, 32_000):
+        claim = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            claim.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            claim.close()
+        else:
+            _claims.append(claim)
+            return port
+    raise OSError("No port is free.")
 
 
 @cache
@@ -40,10 +55,11 @@ def refusing_url():
 
 def eventually(condition, seconds=60):
     """Waits for background work, and returns the condition's first true value."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.1)
+        waited = time.monotonic() - began
+        assert waited < seconds, "the condition never held"
+        time.sleep(min(0.01 + waited / 5, 0.2))
     return value
 
 

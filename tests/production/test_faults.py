@@ -15,6 +15,8 @@ from tests.production.topology import Topology
 from tests.server import Server, Study, ok, volunteers
 from tests.support import bearer, eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

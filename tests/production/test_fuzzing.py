@@ -26,6 +26,8 @@ from tests.production.routes import PLAYERS, SERVICES
 from tests.server import Server, ok
 from tests.support import ADMIN_TOKEN, bearer
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("PHOTOTO_FUZZ_EXAMPLES", 4))
 SECRET = SETTINGS["PHOTOTO_FACEBOOK_APP_SECRET"]
 TAKES_AN_ADDRESS = "POST /api/rating/studies/{slug}/webhooks"
