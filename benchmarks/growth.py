@@ -15,9 +15,9 @@ from sqlalchemy import func, insert, select, text
 
 from benchmarks.memory import peak_memory, resident_mb
 from benchmarks.players import Timings, call, client, in_lanes, play_session, thesis_study
-from phototo_rating.play.tables import answers, participants, rounds, sessions
 from phototo_rating.settings import RatingSettings
 from phototo_rating.storage.opening import open_database
+from phototo_rating.tables.play import answers, participants, rounds, sessions
 from tests.postgres import Cluster
 from tests.server import Server, ok
 from tests.support import eventually

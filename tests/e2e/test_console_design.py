@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from phototo.local_study import read_study
-from phototo_rating.recruiting.microworkers import vcode
+from phototo_rating.sources.microworkers import vcode
 from tests.e2e.browser import PHONE
 from tests.e2e.console import (
     add_photos,

@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 
-from phototo_rating.recruiting.facebook.graph import hub_signature
+from phototo_rating.facebook.graph import hub_signature
+from phototo_rating.payments.prolific_events import signature
 from phototo_rating.settings import RatingSettings
-from phototo_rating.webhooks.prolific import signature
 from tests.production.furnishing import CLOSED_PORT, SETTINGS, furnish_imaging, furnish_study
 from tests.production.routes import PLAYERS, SERVICES
 from tests.server import Server, ok

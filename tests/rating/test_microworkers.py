@@ -1,4 +1,4 @@
-from phototo_rating.recruiting.microworkers import vcode
+from phototo_rating.sources.microworkers import vcode
 from tests.server import MW_SECRET, microworkers, ok
 
 BASIC = "mw-8fd3c2cd56a734cfa008eeb7f812408ab4dc1aa7f8e0f07ce947b88f33d0188f"

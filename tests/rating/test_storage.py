@@ -6,10 +6,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import insert, select
 
-from phototo_rating.access.tables import server_secrets
 from phototo_rating.settings import RatingSettings
-from phototo_rating.storage.all_tables import metadata
 from phototo_rating.storage.opening import migrate, open_database
+from phototo_rating.tables import metadata
+from phototo_rating.tables.access import server_secrets
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

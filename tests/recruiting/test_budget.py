@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from phototo.ordering import typed_amount
 from phototo_common.errors import BadInput
-from phototo_rating.payments import money
+from phototo_rating import money
 from tests.recruiting.desk import Desk, microworkers_source, panel_source, prolific_source
 from tests.recruiting.standins.base import Reply
 from tests.server import ok

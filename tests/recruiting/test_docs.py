@@ -1,7 +1,7 @@
 import yaml
 from pydantic import TypeAdapter
 
-from phototo_rating.recruiting import AnySource
+from phototo_rating.sources import AnySource
 from phototo_rating.webhooks.delivery import signed_headers
 from tests.docs.blocks import blocks
 

@@ -8,7 +8,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from phototo_common.errors import BadInput
-from phototo_rating.webhooks.addresses import guarded, is_public
+from phototo_rating.outside.addresses import guarded, is_public
 from tests.recruiting.desk import Desk, panel_source
 from tests.recruiting.standins.base import Listener, Reply
 from tests.server import ok

@@ -6,9 +6,10 @@ from joserfc.errors import JoseError
 from joserfc.jwk import KeySet
 
 from phototo_common.errors import BadInput, Unauthorized
-from phototo_rating.recruiting import prolific_token
-from phototo_rating.recruiting.facebook import graph
-from phototo_rating.webhooks import delivery, prolific
+from phototo_rating.facebook import graph
+from phototo_rating.outside import prolific_token
+from phototo_rating.payments import prolific_events as prolific
+from phototo_rating.webhooks import delivery
 
 MODULUS = (
     "wtHIPvmZMyyfDUDEN0ONkHdJdHefbY2T1aKXG2PKVbrh2y5HXnONsDV3U9YBoUGHyI9NZIa9uxZO8px0GztSJECc8hK3"

@@ -19,7 +19,7 @@ def money(cents: int | None, currency: str) -> str:
 def typed_amount(text: str) -> Decimal:
     from pydantic import TypeAdapter, ValidationError
 
-    from phototo_rating.payments.money import Amount
+    from phototo_rating.money import Amount
 
     try:
         amount: Decimal = TypeAdapter(Amount).validate_python(text)

@@ -62,7 +62,7 @@ def read_settings(data: Path | None = None) -> RatingSettings:
     try:
         settings = RatingSettings(**given)
     except ValidationError as error:
-        name, message = BadInput.from_pydantic(error.errors()).errors[0]
+        name, message, *_ = BadInput.from_pydantic(error.errors()).errors[0]
         raise BadInput(f"PHOTOTO_{name.upper()}: {message}") from None
     settings.client_dir = settings.client_dir or CLIENT_BUILD
     return settings

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from phototo_common.blobs import Blobs
 from phototo_common.calls import ServiceClient
-from phototo_rating.access.keys import Keys, load_keys
+from phototo_rating.keys import Keys, load_keys
 from phototo_rating.settings import RatingSettings
 from phototo_rating.storage.database import Database
 from phototo_rating.storage.opening import migrate, open_database

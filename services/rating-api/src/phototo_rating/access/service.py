@@ -9,9 +9,9 @@ from sqlalchemy import Connection, delete, select
 from phototo_common.errors import Conflict, NotFound
 from phototo_common.tokens import GRANTS_KEY, Grant, Grants, new_token, publish, token_hash
 from phototo_rating.access.schemas import IssuedToken, NamedToken, TokenCreate
-from phototo_rating.access.tables import tokens
 from phototo_rating.context import Context
 from phototo_rating.storage.database import upsert
+from phototo_rating.tables.access import tokens
 
 
 def issue(connection: Connection, wanted: TokenCreate) -> IssuedToken:

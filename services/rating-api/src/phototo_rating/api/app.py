@@ -6,27 +6,29 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 
 from phototo_common.web.service import create_service
+from phototo_rating import worker
 from phototo_rating.access import routes as access_routes
 from phototo_rating.access.service import publish_grants
 from phototo_rating.api.operation import RatingOperation
 from phototo_rating.api.pages import serve_client
-from phototo_rating.assignment import leases, screening
-from phototo_rating.background import worker
+from phototo_rating.assignment import leases
 from phototo_rating.backup import tombstones
 from phototo_rating.context import open_context
 from phototo_rating.crowd import background as crowd
 from phototo_rating.crowd import routes as crowd_routes
+from phototo_rating.facebook import profiles as facebook
+from phototo_rating.facebook import routes as facebook_routes
+from phototo_rating.lifecycle import images, preparation
+from phototo_rating.outside import inbox
 from phototo_rating.payments import orders, reconciling, sending
+from phototo_rating.payments import prolific_events as prolific
 from phototo_rating.payments import routes as payments_routes
 from phototo_rating.play import routes as play_routes
-from phototo_rating.recruiting.facebook import profiles as facebook
-from phototo_rating.recruiting.facebook import routes as facebook_routes
 from phototo_rating.results import routes as results_routes
-from phototo_rating.results import snapshots
+from phototo_rating.results import screening, snapshots
 from phototo_rating.settings import RatingSettings
-from phototo_rating.studies import images, preparation
 from phototo_rating.studies import routes as studies_routes
-from phototo_rating.webhooks import delivery, inbox, prolific
+from phototo_rating.webhooks import delivery
 from phototo_rating.webhooks import routes as webhooks_routes
 
 # Routes are tried in order, so the players' come first.

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, func, select
 from phototo_common.errors import Unavailable
 from phototo_common.web.service import Operation
 from phototo_common.web.throttle import PUBLIC, Rate
-from phototo_rating.background.tables import jobs
-from phototo_rating.play.tables import participants, rounds
+from phototo_rating.tables.jobs import jobs
+from phototo_rating.tables.play import participants, rounds
 
 PLAYING = Rate("playing", burst=600, per_second=20, by_token=True)
 # These go by address, and leave room for a class of 300 behind one.

@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from phototo_common.errors import Problem, Unavailable
 from phototo_rating.context import Ctx
 from phototo_rating.models import Slug
-from phototo_rating.recruiting.entrance import link_to
+from phototo_rating.play.entrance import link_to
 from phototo_rating.settings import RatingSettings
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint

@@ -6,11 +6,11 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, fun
 
 from phototo_rating.assignment import places
 from phototo_rating.context import Context
-from phototo_rating.play.tables import answers, rounds
 from phototo_rating.results.snapshots import mark_stale
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.studies.tables import studies
+from phototo_rating.tables.play import answers, rounds
+from phototo_rating.tables.studies import studies
 
 _PLAYING = (rounds.c.state == "playing") & (rounds.c.study_id == bindparam("study"))
 # An answer renews the lease just by being stored, which keeps answering to one statement.

@@ -7,10 +7,10 @@ from pydantic import Field
 from sqlalchemy import Connection, insert, select, update
 
 from phototo_common.errors import NotFound
-from phototo_rating.assignment.tables import overrides
 from phototo_rating.models import Prose, Written
-from phototo_rating.play.tables import participants
 from phototo_rating.studies.queries import study_id
+from phototo_rating.tables.assignment import overrides
+from phototo_rating.tables.play import participants
 
 
 class Override(Written):

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, case, func, insert, select, update
 
-from phototo_rating.assignment.tables import places
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.units import Unit
+from phototo_rating.tables.assignment import places
 
 
 class Place(NamedTuple):

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Select, delete, insert, select, update
 
 from phototo_common.errors import Conflict
 from phototo_rating.payments.accounts import UNDER_WAY
-from phototo_rating.payments.tables import ledger, order_lines, orders
-from phototo_rating.studies.tables import studies
+from phototo_rating.tables.payments import ledger, order_lines, orders
+from phototo_rating.tables.studies import studies
 
 Fields = dict[str, Any]
 

@@ -14,10 +14,10 @@ from phototo_common.tokens import GRANTS_KEY
 from phototo_rating.backup import rows, tombstones
 from phototo_rating.backup.archive import Manifest, checked_manifest, damaged, table_entry
 from phototo_rating.backup.since import Since
-from phototo_rating.play.tables import participants
-from phototo_rating.results.tables import snapshots
 from phototo_rating.settings import RatingSettings
 from phototo_rating.storage import opening
+from phototo_rating.tables.play import participants
+from phototo_rating.tables.results import snapshots
 
 # An installation that was started and never used has these, and nothing to lose.
 HOUSEKEEPING = {"server_secrets", "jobs"}

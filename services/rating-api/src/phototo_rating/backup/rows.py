@@ -26,7 +26,7 @@ from sqlalchemy import (
 )
 
 from phototo_rating.backup.archive import StoredTable
-from phototo_rating.storage.all_tables import metadata
+from phototo_rating.tables import metadata
 
 ROWS_A_BATCH = 2000
 

@@ -8,16 +8,16 @@ from sqlalchemy import Connection, delete, select
 from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound
 from phototo_common.tokens import GRANTS_KEY, Grants, token_hash
-from phototo_rating.access.keys import Keys, load_keys
-from phototo_rating.access.tables import tokens
 from phototo_rating.backup import books, tombstones
+from phototo_rating.facebook.profiles import NO_FACE
+from phototo_rating.keys import Keys, load_keys
 from phototo_rating.payments import safeguards
 from phototo_rating.play import withdrawal
-from phototo_rating.play.tables import participants
-from phototo_rating.recruiting.facebook.profiles import NO_FACE
-from phototo_rating.recruiting.facebook.tables import profiles
 from phototo_rating.settings import RatingSettings
 from phototo_rating.storage.opening import has_database, known_revision, migrate, operated
+from phototo_rating.tables.access import tokens
+from phototo_rating.tables.facebook import profiles
+from phototo_rating.tables.play import participants
 
 _FACES = select(participants.c.invite, *profiles.c["participant_id", "name"]).outerjoin(profiles)
 

@@ -9,10 +9,10 @@ from sqlalchemy import Connection, select
 
 from phototo_common.blobs import Blobs
 from phototo_common.tokens import token_hash
-from phototo_rating.background.outbox import Payload, enqueue
-from phototo_rating.background.tables import jobs
 from phototo_rating.context import Context
-from phototo_rating.play.tables import participants
+from phototo_rating.jobs.outbox import Payload, enqueue
+from phototo_rating.tables.jobs import jobs
+from phototo_rating.tables.play import participants
 
 FOLDER = "withdrawals"
 JOB = "store tombstone"

@@ -5,13 +5,13 @@ from typing import Any
 from sqlalchemy import Connection, delete, insert, select, update
 
 from phototo_common.errors import Conflict, Problem
-from phototo_rating.background.outbox import Payload, enqueue
 from phototo_rating.context import Context
 from phototo_rating.crowd.schemas import Crowd, Simulation
 from phototo_rating.crowd.simulation import check_crowd, simulate
-from phototo_rating.crowd.tables import simulations
+from phototo_rating.jobs.outbox import Payload, enqueue
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.crowd import simulations
 
 AT_ONCE = 4  # Few, since real players of other studies share this process.
 

@@ -8,12 +8,12 @@ from typing import Any, Literal, cast
 from sqlalchemy import Connection, Row, func, select
 
 from phototo_common.errors import NotFound
-from phototo_rating.payments.money import to_cents
-from phototo_rating.payments.tables import ledger, order_lines, orders, readings
-from phototo_rating.play.tables import participants, rounds
-from phototo_rating.recruiting.recruiter import Ground
-from phototo_rating.recruiting.source import LedgerSource
+from phototo_rating.money import to_cents
+from phototo_rating.outside.recruiter import Ground
+from phototo_rating.sources.source import LedgerSource
 from phototo_rating.studies.design import Design
+from phototo_rating.tables.payments import ledger, order_lines, orders, readings
+from phototo_rating.tables.play import participants, rounds
 
 PayState = Literal["playing", "unfinished", "owed", "sending", "unknown", "paid", "refused"]
 Record = Row[*tuple[Any, ...]]

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, case, delete, func, select, update
 
 from phototo_common.errors import Conflict, NotFound
 from phototo_rating.context import Context
+from phototo_rating.money import written
 from phototo_rating.payments.accounts import (
     UNDER_WAY,
     Account,
@@ -16,12 +17,11 @@ from phototo_rating.payments.accounts import (
     open_cost,
     read_accounts,
 )
-from phototo_rating.payments.ledger import send_later
-from phototo_rating.payments.money import written
 from phototo_rating.payments.schemas import Terms
-from phototo_rating.payments.tables import ledger, order_lines, orders
+from phototo_rating.play.ledger import send_later
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.payments import ledger, order_lines, orders
 
 QUOTE_LIFE_S = 3600
 STALE = "The ledger has changed since this total was worked out. Ask for it again."

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from phototo_common.errors import BadInput, TooLarge
 from phototo_rating.payments.accounts import Record
 from phototo_rating.payments.schemas import CheckedLine
-from phototo_rating.recruiting.source import LedgerSource
+from phototo_rating.sources.source import LedgerSource
 
 MOST_LINES = 20_000
 

@@ -8,11 +8,11 @@ from itertools import count, groupby
 from sqlalchemy import Connection, insert
 
 from phototo_common.errors import BadInput, Conflict, FieldError, Unavailable
-from phototo_rating.assignment.screening import screen_if_possible
+from phototo_rating.assignment import watch
 from phototo_rating.context import Context
+from phototo_rating.money import shares, written
 from phototo_rating.payments import orders as ordering
 from phototo_rating.payments.accounts import Account, ledger_source, median_seconds, read_accounts
-from phototo_rating.payments.money import shares, written
 from phototo_rating.payments.reconciling import Reading, read_source
 from phototo_rating.payments.schemas import (
     ApprovalRequest,
@@ -25,11 +25,11 @@ from phototo_rating.payments.schemas import (
     RefusalRequest,
     Terms,
 )
-from phototo_rating.payments.tables import order_lines, orders
-from phototo_rating.recruiting.source import LedgerSource
-from phototo_rating.results import watch
+from phototo_rating.results.screening import screen_if_possible
+from phototo_rating.sources.source import LedgerSource
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.payments import order_lines, orders
 
 SETTLED = {
     "paid": "Paid already.",

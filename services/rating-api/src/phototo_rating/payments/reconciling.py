@@ -7,10 +7,12 @@ from typing import Any, get_args
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from phototo_rating.access.keys import Keys
 from phototo_rating.assignment import leases
-from phototo_rating.background.outbox import Payload
 from phototo_rating.context import Context
+from phototo_rating.jobs.outbox import Payload
+from phototo_rating.keys import Keys
+from phototo_rating.outside.calls import OutsideFailure
+from phototo_rating.outside.recruiter import Standing, Task, Work
 from phototo_rating.payments.accounts import (
     Account,
     is_made_up,
@@ -18,16 +20,14 @@ from phototo_rating.payments.accounts import (
     ledger_sources,
     read_accounts,
 )
-from phototo_rating.payments.ledger import Entry, identity_of
 from phototo_rating.payments.safeguards import keep_polling
-from phototo_rating.payments.tables import ledger, readings
-from phototo_rating.play.tables import rounds
-from phototo_rating.recruiting.outside import OutsideFailure
-from phototo_rating.recruiting.recruiter import Standing, Task, Work
+from phototo_rating.play.ledger import Entry, identity_of
 from phototo_rating.storage.database import upsert
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.studies.tables import studies
+from phototo_rating.tables.payments import ledger, readings
+from phototo_rating.tables.play import rounds
+from phototo_rating.tables.studies import studies
 
 SUBMITTED = ("waiting", "approved", "refused")
 RANKS = {standing: rank for rank, standing in enumerate(get_args(Standing))}

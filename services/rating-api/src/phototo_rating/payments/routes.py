@@ -11,13 +11,12 @@ from phototo_common.errors import Conflict, Unavailable
 from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Researcher
 from phototo_common.web.files import attachment
-from phototo_rating.assignment.screening import screen_if_possible, screen_pending
 from phototo_rating.context import Context, Ctx
+from phototo_rating.lifecycle import states as lifecycle
 from phototo_rating.models import Slug
+from phototo_rating.money import Amount, Currency
 from phototo_rating.payments import orders, pasted, quoting, reconciling, views
 from phototo_rating.payments.accounts import ledger_source, ledger_sources, read_accounts
-from phototo_rating.payments.ledger import identity_of
-from phototo_rating.payments.money import Amount, Currency
 from phototo_rating.payments.schemas import (
     CheckedLine,
     Confirmation,
@@ -28,9 +27,10 @@ from phototo_rating.payments.schemas import (
     Payments,
     Resolution,
 )
-from phototo_rating.recruiting import passed
-from phototo_rating.recruiting.source import REVEAL
-from phototo_rating.studies import blueprint, lifecycle
+from phototo_rating.play.ledger import identity_of
+from phototo_rating.results.screening import screen_if_possible, screen_pending
+from phototo_rating.sources.source import REVEAL
+from phototo_rating.studies import blueprint, passed
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.studies.design import Design
 

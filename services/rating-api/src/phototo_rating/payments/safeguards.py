@@ -5,11 +5,11 @@ import time
 from sqlalchemy import Connection, delete, select, update
 
 from phototo_common.errors import Conflict
-from phototo_rating.background.outbox import enqueue
+from phototo_rating.jobs.outbox import enqueue
 from phototo_rating.payments.accounts import read_accounts
-from phototo_rating.payments.tables import order_lines, orders
-from phototo_rating.recruiting.source import LedgerSource
+from phototo_rating.sources.source import LedgerSource
 from phototo_rating.studies.design import Design
+from phototo_rating.tables.payments import order_lines, orders
 
 RESTORED = "The server was restored from a backup."
 

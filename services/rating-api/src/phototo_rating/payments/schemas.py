@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictInt
 
 from phototo_rating.models import Prose, Reply, Slug, Word, Written
+from phototo_rating.outside.recruiter import Ground
 from phototo_rating.payments.accounts import PayState
-from phototo_rating.recruiting.recruiter import Ground
 
 MOST_BONUS = 100_000
 MOST_PLACES = 100_000

@@ -10,17 +10,17 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from phototo_rating.background.outbox import Payload
 from phototo_rating.context import Context
+from phototo_rating.jobs.outbox import Payload
+from phototo_rating.outside.calls import NoAnswer, NotSent, OutsideFailure, Refused
+from phototo_rating.outside.recruiter import Recruiter
 from phototo_rating.payments import orders as ordering
 from phototo_rating.payments.accounts import Record, ledger_source
 from phototo_rating.payments.reconciling import current_study, read_source
 from phototo_rating.payments.safeguards import keep_polling
 from phototo_rating.payments.schemas import Terms
-from phototo_rating.payments.tables import order_lines, orders
-from phototo_rating.recruiting.outside import NoAnswer, NotSent, OutsideFailure, Refused
-from phototo_rating.recruiting.recruiter import Recruiter
 from phototo_rating.studies import blueprint
+from phototo_rating.tables.payments import order_lines, orders
 
 GIVE_UP_AFTER_S = 86_400
 INTERRUPTED = "The server stopped during the call."

@@ -9,6 +9,7 @@ from typing import get_args
 import polars as pl
 from sqlalchemy import Connection, select
 
+from phototo_rating.money import from_cents
 from phototo_rating.payments import orders as ordering
 from phototo_rating.payments.accounts import (
     Account,
@@ -20,7 +21,6 @@ from phototo_rating.payments.accounts import (
     open_cost,
     read_accounts,
 )
-from phototo_rating.payments.money import from_cents
 from phototo_rating.payments.quoting import GONE
 from phototo_rating.payments.schemas import (
     Doubt,
@@ -32,9 +32,9 @@ from phototo_rating.payments.schemas import (
     SourcePayments,
     Spending,
 )
-from phototo_rating.payments.tables import order_lines, orders, readings
-from phototo_rating.recruiting.source import LedgerSource
+from phototo_rating.sources.source import LedgerSource
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.payments import order_lines, orders, readings
 
 ORDERS_LISTED = 200
 AMOUNTS = ("pay", "paid", "bonus", "fees")

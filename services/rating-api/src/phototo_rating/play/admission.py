@@ -12,8 +12,8 @@ from phototo_rating.assignment.reservation import Reservation, reserve
 from phototo_rating.endings import Ending
 from phototo_rating.play.plan import PLAN, draw_plan
 from phototo_rating.play.session import Session
-from phototo_rating.play.tables import participants, rounds
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.play import participants, rounds
 
 _PERSON = select(*participants.c["id", "rater", "nickname", "excluded"])
 _BY_ID = _PERSON.where(participants.c.id == bindparam("person"))

@@ -10,15 +10,15 @@ from sqlalchemy.exc import IntegrityError
 from phototo_common.errors import Conflict
 from phototo_rating.assignment import leases
 from phototo_rating.context import Context
-from phototo_rating.payments import ledger
+from phototo_rating.play import ledger
 from phototo_rating.play import session as sessions
 from phototo_rating.play.marking import feedback, mark, profile_of
 from phototo_rating.play.plan import PLAN
 from phototo_rating.play.schemas import Answer, Answered, Feedback
 from phototo_rating.play.session import Session
 from phototo_rating.play.showing import current_step
-from phototo_rating.play.tables import answers, participants, rounds
-from phototo_rating.recruiting.source import Exit
+from phototo_rating.sources.source import Exit
+from phototo_rating.tables.play import answers, participants, rounds
 
 _INSERT = insert(answers)
 _SET_ROUND = update(rounds).where(rounds.c.id == bindparam("round"))

@@ -7,11 +7,8 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from phototo_common.errors import Conflict, Unavailable
 from phototo_common.tokens import new_token, token_hash
-from phototo_rating.assignment.screening import screen_if_possible
-from phototo_rating.assignment.tables import refusals
 from phototo_rating.context import Context
-from phototo_rating.payments import ledger
-from phototo_rating.play import admission
+from phototo_rating.play import admission, entrance, ledger
 from phototo_rating.play import session as sessions
 from phototo_rating.play.admission import Person, Refusal
 from phototo_rating.play.nicknames import new_nickname
@@ -19,14 +16,15 @@ from phototo_rating.play.schemas import Device, Join, Joined
 from phototo_rating.play.session import Session
 from phototo_rating.play.showing import current_step
 from phototo_rating.play.steps import DoneStep, Step
-from phototo_rating.play.tables import participants, rounds
-from phototo_rating.play.tables import sessions as sessions_table
-from phototo_rating.recruiting import entrance
-from phototo_rating.recruiting.source import Arrival
+from phototo_rating.results.screening import screen_if_possible
+from phototo_rating.sources.source import Arrival
 from phototo_rating.storage.database import upsert
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.studies.design import DeviceRules
+from phototo_rating.tables.assignment import refusals
+from phototo_rating.tables.play import participants, rounds
+from phototo_rating.tables.play import sessions as sessions_table
 
 _NEW_PERSON = insert(participants).returning(participants.c.id)
 _NEW_SESSION = insert(sessions_table)

@@ -7,8 +7,8 @@ from phototo_common.errors import NotFound, Unauthorized
 from phototo_common.tokens import token_hash
 from phototo_common.web.access import Bearer, reader, researcher
 from phototo_rating.assignment import leases
-from phototo_rating.assignment.screening import screen_if_possible
 from phototo_rating.context import Context, Ctx
+from phototo_rating.facebook import graph as facebook
 from phototo_rating.models import Slug
 from phototo_rating.play import answering, joining, withdrawal
 from phototo_rating.play import session as sessions
@@ -25,7 +25,7 @@ from phototo_rating.play.schemas import (
 )
 from phototo_rating.play.showing import current_step
 from phototo_rating.play.statistics import statistics
-from phototo_rating.recruiting.facebook import graph as facebook
+from phototo_rating.results.screening import screen_if_possible
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import SUFFIXES, Blueprint
 

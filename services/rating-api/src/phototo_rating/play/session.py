@@ -6,13 +6,13 @@ from sqlalchemy import Connection, bindparam, select
 
 from phototo_common.errors import Unauthorized
 from phototo_rating.endings import Ending
-from phototo_rating.payments.tables import ledger
 from phototo_rating.play.plan import PLAN, Planned
-from phototo_rating.play.tables import answers, participants, rounds, sessions
-from phototo_rating.recruiting.source import Exit
+from phototo_rating.sources.source import Exit
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.studies.tables import studies
+from phototo_rating.tables.payments import ledger
+from phototo_rating.tables.play import answers, participants, rounds, sessions
+from phototo_rating.tables.studies import studies
 
 _LAST = (
     select(answers.c.step).where(answers.c.round_id == rounds.c.id).order_by(answers.c.step.desc())

@@ -7,7 +7,7 @@ from phototo_rating.play import steps
 from phototo_rating.play.plan import Planned, question_of
 from phototo_rating.play.schemas import AgeBand, Expertise
 from phototo_rating.play.session import Session
-from phototo_rating.recruiting.source import Exit
+from phototo_rating.sources.source import Exit
 
 OPTIONS = {"age_band": list(get_args(AgeBand)), "expertise": list(get_args(Expertise))}
 

@@ -6,15 +6,15 @@ from typing import Any
 from sqlalchemy import Connection, Row, case, func, select
 
 from phototo_common.tokens import link_signature
-from phototo_rating.access.keys import Keys
 from phototo_rating.assignment import places
-from phototo_rating.assignment.tables import places as places_table
+from phototo_rating.keys import Keys
+from phototo_rating.play.faces import FACE
 from phototo_rating.play.plan import PLAN
 from phototo_rating.play.schemas import Agreement, OwnStatistics, Player, RatedPhoto, Statistics
-from phototo_rating.play.tables import participants, rounds
-from phototo_rating.recruiting.facebook.faces import FACE
-from phototo_rating.results.tables import snapshots
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.assignment import places as places_table
+from phototo_rating.tables.play import participants, rounds
+from phototo_rating.tables.results import snapshots
 
 LEADERS = 10
 FRIENDS = 50

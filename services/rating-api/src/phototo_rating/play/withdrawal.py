@@ -4,13 +4,13 @@ from sqlalchemy import Connection, delete, select
 
 from phototo_common.errors import Forbidden
 from phototo_rating.assignment import places
-from phototo_rating.background.outbox import enqueue
 from phototo_rating.backup import tombstones
-from phototo_rating.payments import ledger
+from phototo_rating.jobs.outbox import enqueue
+from phototo_rating.play import ledger
 from phototo_rating.play import session as sessions
-from phototo_rating.play.tables import participants, rounds
 from phototo_rating.results.snapshots import mark_stale
 from phototo_rating.studies import blueprint
+from phototo_rating.tables.play import participants, rounds
 
 
 def withdraw(connection: Connection, token_hash: str) -> None:

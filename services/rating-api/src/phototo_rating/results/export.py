@@ -8,8 +8,8 @@ import polars as pl
 from anyio import to_thread
 
 from phototo_common.tables import csv_bytes, write_table
+from phototo_rating.assignment.funnel import funnel
 from phototo_rating.context import Context
-from phototo_rating.results.funnel import funnel
 from phototo_rating.results.table import stimulus_columns, stored_batches, study_table
 from phototo_rating.studies.blueprint import Blueprint
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from sqlalchemy import Connection, select
 
-from phototo_rating.assignment.tables import overrides
 from phototo_rating.models import Reply
-from phototo_rating.play.tables import participants
+from phototo_rating.tables.assignment import overrides
+from phototo_rating.tables.play import participants
 
 
 class Comment(Reply):

@@ -7,13 +7,13 @@ from fastapi.responses import StreamingResponse
 from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import attachment
-from phototo_rating.assignment import overrides
-from phototo_rating.assignment.screening import screen_pending
+from phototo_rating.assignment import overrides, watch
 from phototo_rating.context import Ctx
 from phototo_rating.models import Line, Slug
 from phototo_rating.play import withdrawal
-from phototo_rating.results import export, raters, snapshots, watch
+from phototo_rating.results import export, raters, snapshots
 from phototo_rating.results.codebook import COLUMNS
+from phototo_rating.results.screening import screen_pending
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 

@@ -13,15 +13,15 @@ from pydantic import Field
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from phototo_common.errors import NotFound
-from phototo_rating.background.outbox import Payload, enqueue
 from phototo_rating.context import Context
+from phototo_rating.jobs.outbox import Payload, enqueue
 from phototo_rating.models import Reply
-from phototo_rating.play.tables import participants
 from phototo_rating.results.export import as_parquet, whole_table
-from phototo_rating.results.tables import snapshots
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.studies.tables import studies
+from phototo_rating.tables.play import participants
+from phototo_rating.tables.results import snapshots
+from phototo_rating.tables.studies import studies
 
 REFRESH_EVERY_S = 60
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Integer, Row, bindparam, select
 
-from phototo_rating.play.tables import answers, participants, rounds
+from phototo_rating.tables.play import answers, participants, rounds
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 

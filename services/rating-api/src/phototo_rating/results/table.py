@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from phototo_rating.context import Context
 from phototo_rating.results.stored import Stored, everyone, read_stored
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.studies.tables import stimuli
+from phototo_rating.tables.studies import stimuli
 
 PEOPLE_A_BATCH = 100
 PROFILE = ("age_band", "country", "expertise")

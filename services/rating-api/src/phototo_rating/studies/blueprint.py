@@ -11,12 +11,12 @@ from phototo_common.errors import Conflict, NotFound
 from phototo_rating.methods import METHODS
 from phototo_rating.methods.method import Method
 from phototo_rating.play.steps import Picture, ScaleShown
-from phototo_rating.recruiting.source import Source
+from phototo_rating.sources.source import Source
 from phototo_rating.studies.catalogue import loosely
 from phototo_rating.studies.design import Design, Question, Scale, State
 from phototo_rating.studies.schemas import PhotoNote
-from phototo_rating.studies.tables import stimuli, studies
 from phototo_rating.studies.units import Block, Unit, lay_out
+from phototo_rating.tables.studies import stimuli, studies
 from phototo_rating.webhooks.events import has_listeners
 
 SUFFIXES = {"image/jpeg": "jpg", "image/png": "png", "image/webp": "webp"}

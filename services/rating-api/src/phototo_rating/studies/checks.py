@@ -8,8 +8,8 @@ from typing import Any
 from phototo_common.errors import BadInput, FieldError
 from phototo_rating.context import Context
 from phototo_rating.methods import METHODS
-from phototo_rating.recruiting import passed
-from phototo_rating.recruiting.source import Source, cost_of
+from phototo_rating.sources.source import Source, cost_of
+from phototo_rating.studies import passed
 from phototo_rating.studies.catalogue import Wanted, loosely, wanted_stimuli
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.schemas import MAX_STIMULI, Outline, PhotoNote, SourceNeed

@@ -12,8 +12,8 @@ from pydantic import (
 )
 
 from phototo_rating.models import NO_NUL, Line, Prose, Slug, Word, Written
-from phototo_rating.payments.money import Amount, Currency
-from phototo_rating.recruiting import AnySource
+from phototo_rating.money import Amount, Currency
+from phototo_rating.sources import AnySource
 
 MethodName = Literal["multi-stimulus", "single-stimulus", "paired", "triage"]
 State = Literal["draft", "open", "paused", "closed"]

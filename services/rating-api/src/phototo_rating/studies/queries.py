@@ -11,7 +11,7 @@ from phototo_rating.settings import RatingSettings
 from phototo_rating.studies.blueprint import no_such_study, stimulus_url
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.schemas import StimulusListed, Study, StudyCreate, StudySummary
-from phototo_rating.studies.tables import stimuli, studies
+from phototo_rating.tables.studies import stimuli, studies
 
 _WITHOUT_MATERIAL = select(*(c for c in studies.c if c.name not in ("photos", "notes")))
 

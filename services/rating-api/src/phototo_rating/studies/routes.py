@@ -6,9 +6,11 @@ from fastapi import APIRouter, Body, Response
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import RAW_BODY, Upload, attachment
 from phototo_rating.context import Ctx
+from phototo_rating.lifecycle import drafting, images
+from phototo_rating.lifecycle import states as lifecycle
 from phototo_rating.models import Slug
-from phototo_rating.recruiting import AnySource
-from phototo_rating.studies import checks, drafting, images, lifecycle, queries, study_file
+from phototo_rating.sources import AnySource
+from phototo_rating.studies import checks, queries, study_file
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.photo_notes import read_notes, write_notes
 from phototo_rating.studies.schemas import (

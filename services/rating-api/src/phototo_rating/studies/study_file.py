@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from phototo_common.errors import BadInput
 from phototo_common.yaml_fields import read_fields
-from phototo_rating.recruiting.source import MASK
+from phototo_rating.sources.source import MASK
 from phototo_rating.studies.design import Design
 
 

@@ -12,12 +12,12 @@ from sqlalchemy import Connection, Row, delete, select, update
 from standardwebhooks import Webhook
 
 from phototo_common.errors import BadInput
-from phototo_rating.background.outbox import Payload
 from phototo_rating.context import Context
+from phototo_rating.jobs.outbox import Payload
+from phototo_rating.outside.addresses import guarded
 from phototo_rating.settings import RatingSettings
-from phototo_rating.webhooks.addresses import guarded
+from phototo_rating.tables.webhooks import deliveries, endpoints, receipts
 from phototo_rating.webhooks.events import schedule
-from phototo_rating.webhooks.tables import deliveries, endpoints, receipts
 
 OVERLOADED = (429, 502, 504)
 LONGEST_REST_S = 60  # Of a whole endpoint, unless it asks for more.

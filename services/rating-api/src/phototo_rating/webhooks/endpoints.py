@@ -10,12 +10,13 @@ from pydantic import Field
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from phototo_common.errors import Conflict, NotFound
+from phototo_rating.lifecycle import states as lifecycle
 from phototo_rating.models import Line, Reply, Written
-from phototo_rating.studies import blueprint, lifecycle
+from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.webhooks import deliveries, endpoints, receipts
 from phototo_rating.webhooks import events
 from phototo_rating.webhooks.events import EventType
-from phototo_rating.webhooks.tables import deliveries, endpoints, receipts
 
 MOST_ENDPOINTS = 10
 LOG_LENGTH = 200

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from sqlalchemy import Connection, Row, insert, select
 
-from phototo_rating.assignment.tables import places
-from phototo_rating.background.outbox import enqueue
-from phototo_rating.webhooks.tables import deliveries, endpoints
+from phototo_rating.jobs.outbox import enqueue
+from phototo_rating.tables.assignment import places
+from phototo_rating.tables.webhooks import deliveries, endpoints
 
 if TYPE_CHECKING:
     from phototo_rating.studies.blueprint import Blueprint

@@ -6,8 +6,10 @@ from phototo_common.errors import BadInput, FieldError
 from phototo_common.web.files import RAW_BODY
 from phototo_rating.context import Ctx
 from phototo_rating.models import Reply, Slug
+from phototo_rating.outside import addresses
+from phototo_rating.payments import prolific_events as prolific
 from phototo_rating.payments.routes import OwnStudy, PathId
-from phototo_rating.webhooks import addresses, endpoints, prolific
+from phototo_rating.webhooks import endpoints
 from phototo_rating.webhooks.endpoints import EndpointCreate, NewEndpoint, Webhooks
 
 router = APIRouter(tags=["webhooks"])

@@ -1,6 +1,6 @@
 from alembic import context
 
-from phototo_rating.storage.all_tables import metadata
+from phototo_rating.tables import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

@@ -1,0 +1,35 @@
+"""The server's own keys, all drawn from one secret that replicas share through the database."""
+
+import hmac
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, select
+
+from phototo_common.tokens import new_token
+from phototo_rating.storage.database import upsert
+from phototo_rating.tables.access import server_secrets
+
+
+@dataclass(frozen=True)
+class Keys:
+    secret: str = field(repr=False)
+
+    def digest(self, *parts: str) -> str:
+        """A keyed hash. The first part names the purpose."""
+        return hmac.new(self.secret.encode(), "\0".join(parts).encode(), "sha256").hexdigest()
+
+    @property
+    def service(self) -> str:
+        """The token with which this service calls the other two."""
+        return self.digest("service")
+
+    @property
+    def links(self) -> str:
+        return self.digest("links")
+
+
+def load_keys(connection: Connection) -> Keys:
+    first = upsert(connection, server_secrets).values(name="root", value=new_token())
+    connection.execute(first.on_conflict_do_nothing())
+    stored = select(server_secrets.c.value).where(server_secrets.c.name == "root")
+    return Keys(connection.execute(stored).scalar_one())

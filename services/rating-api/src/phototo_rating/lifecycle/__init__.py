@@ -1,0 +1,1 @@
+"""A study's life: drafted, prepared, opened, closed and deleted."""

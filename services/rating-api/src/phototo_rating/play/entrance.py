@@ -1,0 +1,28 @@
+"""From a link's query to a person."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from phototo_rating.context import Context
+from phototo_rating.sources.source import Arrival, LedgerSource
+from phototo_rating.studies import passed
+from phototo_rating.studies.blueprint import Blueprint
+
+
+def link_to(context: Context, study: Blueprint, source: str) -> str:
+    return context.settings.link(f"/play/{study.design.slug}/{source}")
+
+
+async def identify(
+    context: Context, study: Blueprint, name: str, params: Mapping[str, str]
+) -> Arrival | None:
+    """A draft takes the link at its word."""
+    source = study.source(name)
+    arrival = await source.identify(params, context)
+    if arrival is None or study.is_draft:
+        return arrival
+    arrival = await source.verify(arrival, params, link_to(context, study, name), context)
+    if isinstance(source, LedgerSource) and source.requires:
+        invited = await context.db.read(passed.includes, context.keys, study, source, arrival)
+        return replace(arrival, invited=invited)
+    return arrival

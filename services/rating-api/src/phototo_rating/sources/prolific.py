@@ -1,0 +1,189 @@
+"""Prolific: a completion code and a redirect for each ending."""
+
+import hmac
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar, Literal
+from urllib.parse import urlencode
+
+from pydantic import ConfigDict, Field
+
+from phototo_common.errors import BadInput, FieldError, Unavailable
+from phototo_rating.endings import Ending
+from phototo_rating.models import Word
+from phototo_rating.money import Amount
+from phototo_rating.outside import prolific_token
+from phototo_rating.outside.calls import Refused
+from phototo_rating.outside.prolific import CATEGORIES, ProlificApi
+from phototo_rating.outside.recruiter import Ground
+from phototo_rating.settings import RatingSettings
+from phototo_rating.sources.source import (
+    Arrival,
+    Exit,
+    PaidSource,
+    RecruiterId,
+    Secret,
+    required,
+    usual_fee,
+)
+
+if TYPE_CHECKING:
+    from phototo_rating.context import Context
+
+IDS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+TICKET_LIFE_S = 86_400
+ONE_CHECK_SUFFICES_S = 300  # A longer study needs two failed checks, and ours has one.
+
+UNKNOWN_SUBMISSION = "Prolific does not know this link's ids. Open the study from Prolific again."
+
+
+class ProlificSource(PaidSource):
+    """Paid participants from Prolific. Give your study there five completion codes, and copy them
+    here. With an API token you can approve, pay bonuses and add places without leaving Phototo."""
+
+    model_config = ConfigDict(title="Prolific")
+
+    kind: Literal["prolific"]
+    studies: list[RecruiterId] = Field(
+        min_length=1,
+        max_length=100,
+        title="Prolific study IDs",
+        description="From each study's address on Prolific. A person plays one round in each.",
+    )
+    completion_code: Secret = Field(title="Code: completed", description="Shown after the round.")
+    no_consent_code: Word = Field(title="Code: no consent", description="Action: request a return.")
+    device_code: Word = Field(title="Code: wrong device", description="Action: request a return.")
+    full_code: Word = Field(title="Code: no place", description="Action: request a return.")
+    error_code: Word = Field(
+        title="Code: our error",
+        description="Offered if the server fails. Action: review manually, as anyone can read it.",
+    )
+    api_token: Secret | None = Field(
+        None, title="API token", description="Each link is then checked with Prolific, too."
+    )
+    workspace: RecruiterId | None = Field(
+        None, title="Workspace ID", description="Needed for webhooks and for signed links."
+    )
+    signed_links: bool = Field(
+        False,
+        title="Require signed links",
+        description="Only if the study on Prolific has a secure external URL.",
+    )
+    currency: Literal["GBP", "USD"] = "GBP"
+    fee_percent: Amount = usual_fee("33.33")
+
+    grounds: ClassVar[tuple[Ground, ...]] = tuple(CATEGORIES)
+    shortest_refusal: ClassVar[int] = 100
+
+    def faults(self) -> Iterator[FieldError]:
+        if self.signed_links and not self.workspace:
+            yield FieldError("workspace", "Signed links need it.")
+        others = (self.no_consent_code, self.device_code, self.full_code, self.error_code)
+        if self.completion_code.get_secret_value() in others:
+            yield FieldError("completion_code", "Give it a code of its own: others take no work.")
+
+    @property
+    def tasks(self) -> list[str]:
+        return self.studies
+
+    @property
+    def has_api(self) -> bool:
+        return self.api_token is not None
+
+    @property
+    def can_subscribe(self) -> bool:
+        return bool(self.api_token and self.workspace)
+
+    def recruiter(self, settings: RatingSettings) -> ProlificApi:
+        assert self.api_token
+        return ProlificApi(settings, self.api_token.get_secret_value().strip())
+
+    def allows(self, ground: Ground, round_s: float | None) -> bool:
+        short = round_s is not None and round_s < ONE_CHECK_SUFFICES_S
+        return ground in self.grounds and (short or ground != "verification")
+
+    def link_query(self) -> str:
+        return "&".join(f"{name}={{{{%{name}%}}}}" for name in IDS)
+
+    def sample_params(self, person: str) -> dict[str, str]:
+        return dict(zip(IDS, (person, self.studies[0], person), strict=True))
+
+    async def identify(self, params: Mapping[str, str], context: "Context") -> Arrival:
+        person, study, submission = (required(params, name) for name in IDS)
+        details = {"prolific": context.settings.prolific_app_url}
+        return Arrival(person, study, details, reference=submission)
+
+    async def verify(
+        self, arrival: Arrival, params: Mapping[str, str], link: str, context: "Context"
+    ) -> Arrival:
+        if self.signed_links and not _has_ticket(params, link, context):
+            await self._check_token(params, link, context.settings)
+        studies = [arrival.task]
+        if self.has_api and not (self.signed_links and arrival.task in self.studies):
+            studies = await self._ask_prolific(arrival, context.settings)
+        for study in studies:
+            if study in self.studies:
+                return replace(arrival, task=study)
+        raise BadInput("This link's `STUDY_ID` is not one of the study's. Tell the researcher.")
+
+    async def lasting_params(
+        self, params: Mapping[str, str], link: str, context: "Context"
+    ) -> dict[str, str] | None:
+        """Prolific's token lasts two minutes, and a person may read the start screen for longer."""
+        if not (self.signed_links and "prolific_token" in params):
+            return None
+        await self._check_token(params, link, context.settings)
+        ticket = _ticket(params, link, str(int(time.time()) + TICKET_LIFE_S), context)
+        return {name: params[name] for name in IDS} | {"ticket": ticket}
+
+    def exit(self, ending: Ending, arrival: Arrival | None) -> Exit:
+        if arrival is None or ending == "already_paid":  # A return would forfeit their pay.
+            return Exit()
+        codes: dict[Ending, str] = {
+            "completed": self.completion_code.get_secret_value(),
+            "declined": self.no_consent_code,
+            "device": self.device_code,
+        }
+        return _exit(arrival.details["prolific"], codes.get(ending, self.full_code))
+
+    def error_exit(self, settings: RatingSettings) -> Exit:
+        return _exit(settings.prolific_app_url, self.error_code)
+
+    async def _check_token(
+        self, params: Mapping[str, str], link: str, settings: RatingSettings
+    ) -> None:
+        vouched = {name: required(params, name) for name in IDS}
+        vouched["workspace_id"] = self.workspace or ""
+        await prolific_token.verify(params.get("prolific_token", ""), link, vouched, settings)
+
+    async def _ask_prolific(self, arrival: Arrival, settings: RatingSettings) -> list[str]:
+        if not (arrival.reference and arrival.reference.isalnum()):
+            raise BadInput(UNKNOWN_SUBMISSION)
+        try:
+            work, studies = await self.recruiter(settings).read_submission(arrival.reference)
+        except Refused as refusal:
+            if refusal.http_status == 401:
+                raise Unavailable("Prolific did not accept the study's API token.") from None
+            raise BadInput(UNKNOWN_SUBMISSION) from None
+        if work.person != arrival.person or arrival.task not in studies:
+            raise BadInput(UNKNOWN_SUBMISSION)
+        if work.status == "RETURNED":
+            raise BadInput("You returned this submission on Prolific, so it cannot be paid.")
+        return studies
+
+
+def _exit(app_url: str, code: str) -> Exit:
+    return Exit(code, f"{app_url.rstrip('/')}/submissions/complete?{urlencode({'cc': code})}")
+
+
+def _ticket(params: Mapping[str, str], link: str, expires: str, context: "Context") -> str:
+    ids = [required(params, name) for name in IDS]
+    return f"{expires}.{context.keys.digest('ticket', link, expires, *ids)}"
+
+
+def _has_ticket(params: Mapping[str, str], link: str, context: "Context") -> bool:
+    ticket = params.get("ticket", "")
+    expires = ticket.partition(".")[0]
+    genuine = _ticket(params, link, expires, context)
+    return hmac.compare_digest(ticket.encode(), genuine.encode()) and time.time() < int(expires)
