@@ -1,10 +1,12 @@
 import os
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import pytest
 
 from phototo_common.blobs import Blobs
-from phototo_common.errors import BadInput, NotFound, Unavailable
+from phototo_common.errors import BadInput, NotFound, Stale, Unavailable
 from phototo_common.settings import Settings
 from tests.production.bucket import Bucket, s3_variables
 from tests.support import refusing_url
@@ -40,6 +42,53 @@ def test_blobs_are_stored_replaced_listed_and_deleted(blobs):
     assert blobs.list().keys() == {"ab/three"}
     with pytest.raises(NotFound):
         blobs.get("a/two")
+
+
+def test_a_conditional_write_needs_the_tag_that_is_there(blobs):
+    first = blobs.put_if("a/one", b"1", None)
+    assert blobs.get_tagged("a/one") == (b"1", first)
+    second = blobs.put_if("a/one", b"2", first)
+
+    for tag in (None, first):
+        with pytest.raises(Stale):
+            blobs.put_if("a/one", b"3", tag)
+    assert blobs.get_tagged("a/one") == (b"2", second)
+    blobs.delete("a/one")
+    with pytest.raises(Stale):
+        blobs.put_if("a/one", b"3", second)
+    assert not blobs.list()
+
+
+COUNT_TO_25 = """
+import sys
+from contextlib import suppress
+from phototo_common.blobs import Blobs
+from phototo_common.errors import Stale
+from phototo_common.settings import Settings
+
+blobs, added = Blobs(Settings(data=sys.argv[1])), 0
+print(flush=True), sys.stdin.read()
+while added < 25:
+    count, tag = blobs.get_tagged("count")
+    with suppress(Stale):
+        blobs.put_if("count", b"%d" % (int(count) + 1), tag)
+        added += 1
+"""
+
+
+def test_processes_that_write_conditionally_lose_no_update(blobs, settings):
+    blobs.put("count", b"0")
+    command = [sys.executable, "-c", COUNT_TO_25, settings.data]
+    counters = [
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(3)
+    ]
+    for counter in counters:
+        counter.stdout.readline()
+    for counter in counters:  # All are ready, and start together.
+        counter.stdin.close()
+
+    assert [counter.wait() for counter in counters] == [0, 0, 0]
+    assert blobs.get("count") == b"75"
 
 
 def test_a_file_reaches_the_disk_before_its_name_and_its_folders_after(settings, monkeypatch):

@@ -1,13 +1,27 @@
 """An S3 server on loopback."""
 
 import logging
+import threading
 
 import httpx
+from moto.s3.responses import S3Response
 from moto.server import ThreadedMotoServer
 
 from tests.support import free_port
 
 logging.getLogger("werkzeug").setLevel(logging.WARNING)
+
+_one_write = threading.Lock()
+_put_object = S3Response.put_object
+
+
+def _put_atomically(response):
+    """S3 checks a write's condition and makes the write as one step, and moto as two."""
+    with _one_write:
+        return _put_object(response)
+
+
+S3Response.put_object = _put_atomically
 
 
 def s3_variables(port, prefix="test"):
