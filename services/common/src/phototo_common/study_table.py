@@ -1,0 +1,207 @@
+"""The study table, which the rating API writes and the analysis service reads.
+
+It has a row for each rating, or for each stimulus shown in a choice. The export and a snapshot
+are the whole of it, and screening's evidence is a part.
+"""
+
+import io
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+import polars as pl
+from pydantic import BaseModel, ConfigDict
+
+METADATA_KEY = "phototo"
+
+
+class Column(NamedTuple):
+    name: str
+    dtype: pl.DataType
+    meaning: str
+
+
+def by_name(*columns: Column) -> dict[str, Column]:
+    return {column.name: column for column in columns}
+
+
+# In the export's order. A study has those that its steps fill, and a step may add its own.
+COLUMNS = by_name(
+    Column("rater", pl.String(), "A pseudonym, the same through all of a person's rounds."),
+    Column("source", pl.String(), "The source by which the round was entered."),
+    Column("stimulus", pl.String(), "The photo and its condition; in triage, the shot."),
+    Column("content", pl.String(), "The photo; in triage, the group."),
+    Column("condition", pl.String(), "The condition's name. Empty in triage."),
+    Column(
+        "score",
+        pl.Int16(),
+        "The point chosen on the scale. For a pick, 1 if picked and otherwise 0.",
+    ),
+    Column(
+        "viewed_ms",
+        pl.Float64(),
+        "Time at full size, while decoded and visible, as the browser reported it.",
+    ),
+    Column(
+        "position",
+        pl.Int16(),
+        "The place on screen, from 0, in reading order. In triage, the order taken.",
+    ),
+    Column("kept", pl.Boolean(), "Whether the rating passed screening."),
+    Column("excluded_by", pl.String(), "The first rule that excludes it, or `override`."),
+    Column("round", pl.Int32(), "The person's round, from 1."),
+    Column("round_finished", pl.Boolean(), "Whether the round was played to its end."),
+    Column(
+        "late",
+        pl.Boolean(),
+        "The round's lease ran out, so its places may have been given to someone else too.",
+    ),
+    Column(
+        "verification_passed", pl.Boolean(), "Whether the person's verification answer was right."
+    ),
+    Column(
+        "questions_answered",
+        pl.Int32(),
+        "The person's content questions that were answered in time.",
+    ),
+    Column("questions_wrong", pl.Int32(), "Those of them that were wrong."),
+    Column("override", pl.String(), "A researcher's decision on the person: `keep` or `exclude`."),
+    Column("rater_device", pl.String(), "`phone`, `tablet` or `computer`."),
+    Column("rater_age_band", pl.String(), "From the questionnaire."),
+    Column("rater_country", pl.String(), "From the questionnaire, as an ISO 3166 code."),
+    Column(
+        "rater_expertise",
+        pl.String(),
+        "From the questionnaire: `none`, `amateur` or `professional`.",
+    ),
+    Column("trial", pl.Int32(), "The step's index. The rows of one trial share it and the rater."),
+    Column("answered_at", pl.Datetime("ms", "UTC"), "When the server received the answer, in UTC."),
+    Column(
+        "server_ms",
+        pl.Float64(),
+        "Time since the previous answer, by the server's clock. Empty in a draft.",
+    ),
+    Column("scale", pl.String(), "The scale's name. Empty for a pick."),
+    Column("rendered_width", pl.Float64(), "The image's width at full size, in CSS pixels."),
+    Column("rendered_height", pl.Float64(), "The image's height at full size, in CSS pixels."),
+    Column(
+        "visits",
+        pl.String(),
+        "Triage: each visit to the shot as `order:ms`, the order counted over the trial.",
+    ),
+    Column(
+        "trial_ms",
+        pl.Float64(),
+        "The whole trial while visible, as reported; otherwise the sum of `viewed_ms`.",
+    ),
+    Column("device_pixel_ratio", pl.Float64(), "Screen pixels to a CSS pixel."),
+    Column("input_method", pl.String(), "`mouse`, `touch`, `pen` or `keyboard`."),
+    Column("focus_lost", pl.Int32(), "How often the player left the page during the trial."),
+    Column(
+        "picked",
+        pl.Boolean(),
+        "Paired and triage: whether this stimulus was picked. All false after a time-out.",
+    ),
+    Column("scale_low", pl.Int16(), "The scale's lowest score."),
+    Column("scale_high", pl.Int16(), "The scale's highest score."),
+    Column("anchor", pl.Boolean(), "The photo is in every round, outside the quota."),
+    Column("padding", pl.Boolean(), "The trial filled a paid round, outside the quota."),
+    Column(
+        "simulated", pl.Boolean(), "The row is a draft's preview or simulated crowd, not real data."
+    ),
+    Column("category", pl.String(), "From photos.csv."),
+)
+
+FEATURE, PHOTO, RATER = "feature_", "photo_", "rater_"
+# Columns that are named by a prefix and the study's own word.
+FAMILIES = by_name(
+    Column(PHOTO, pl.String(), "The photo's other columns in photos.csv, as they were written."),
+    Column(FEATURE, pl.Float64(), "The stimulus's features, as the imaging service measured them."),
+    Column(RATER, pl.String(), "What else is known of the person."),
+)
+
+# What screening goes by. It takes either `picked`, or the scale and its ends.
+EVIDENCE = (
+    *("rater", "round", "trial", "stimulus", "score", "picked", "scale", "scale_low", "scale_high"),
+    *("trial_ms", "server_ms", "round_finished"),
+    *("verification_passed", "questions_answered", "questions_wrong", "override"),
+)
+
+
+class _Described(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class Scale(_Described):
+    name: str
+    question: str | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class FunnelRow(_Described):
+    source: str
+    arrived: int | None = None
+    consented: int | None = None
+    trained: int | None = None
+    rated: int | None = None
+    finished: int | None = None
+    kept: int | None = None
+    photos_per_rater: float | None = None
+
+
+class Study(_Described):
+    """What the rows cannot say. It travels in the Parquet file's metadata."""
+
+    format: Literal[1] = 1
+    title: str | None = None
+    method: str | None = None
+    simulated: bool = False
+    conditions: list[str] = []
+    scales: list[Scale] = []
+    rules: dict[str, Any] | None = None
+    funnel: list[FunnelRow] = []
+
+
+def column_named(name: str) -> Column | None:
+    """Its definition or its family's, or None for a column that a kind of step added."""
+    family = (column for prefix, column in FAMILIES.items() if name.startswith(prefix))
+    return COLUMNS.get(name) or next(family, None)
+
+
+def schema(names: Iterable[str]) -> dict[str, pl.DataType]:
+    """The types of those of these columns that are defined here."""
+    return {name: column.dtype for name in names if (column := column_named(name))}
+
+
+def in_export_order(names: Iterable[str]) -> list[str]:
+    """A step's own columns come last."""
+    places = {name: place for place, name in enumerate([*COLUMNS, *FAMILIES])}
+    return sorted(
+        names,
+        key=lambda name: places[column.name] if (column := column_named(name)) else len(places),
+    )
+
+
+def codebook(added: Iterable[Column] = ()) -> dict[str, str]:
+    """Each column's meaning, with those that kinds of step add."""
+    families = {f"{prefix}*": FAMILIES[prefix].meaning for prefix in (PHOTO, FEATURE)}
+    return {column.name: column.meaning for column in (*COLUMNS.values(), *added)} | families
+
+
+def study_parquet(table: pl.DataFrame, study: Study) -> bytes:
+    """A snapshot, which is also the export as Parquet."""
+    out = io.BytesIO()
+    table.write_parquet(out, metadata={METADATA_KEY: study.model_dump_json()})
+    return out.getvalue()
+
+
+def evidence_parquet(table: pl.LazyFrame) -> bytes:
+    """The evidence among the table's columns, for `POST /screenings`. It is read once."""
+    out = io.BytesIO()
+    table.select(pl.selectors.by_name(EVIDENCE, require_all=False)).collect().write_parquet(
+        out,
+        compression="uncompressed",
+        statistics=False,
+        metadata={METADATA_KEY: Study().model_dump_json()},
+    )
+    return out.getvalue()
