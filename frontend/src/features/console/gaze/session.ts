@@ -1,6 +1,6 @@
 import { call, fileBody, imaging, type ImagingTypes } from "@/shared/console/api";
 import { labelled } from "@/shared/console/lists";
-import { Kept, useKept } from "@/shared/console/workbench/kept";
+import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 import { photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { unfinished, Uploads } from "@/shared/console/workbench/uploads";
 
@@ -34,7 +34,7 @@ interface Settings {
   trials: { name: string; rows: ImagingTypes["TrialPhoto"][] } | null;
 }
 
-export const settings = new Kept<Settings>("phototo.gaze.settings", {
+export const settings = new TabState<Settings>("phototo.gaze.settings", {
   setup: {},
   eye: "",
   trials: null,
@@ -61,9 +61,9 @@ export const recordings = new Uploads<Recording>("phototo.gaze.recordings", {
 
 /** What every gaze route takes, and what is still missing from it. */
 export function useSession() {
-  const album = useKept(photos);
-  const recorded = useKept(recordings);
-  const { setup, trials } = useKept(settings);
+  const album = useTabState(photos);
+  const recorded = useTabState(recordings);
+  const { setup, trials } = useTabState(settings);
 
   return {
     photos: album.items,

@@ -1,5 +1,6 @@
-import { call, fileBody, imaging, type ImagingTypes, rating, type RatingTypes } from "../api";
+import { call, type ImagingTypes, rating, type RatingTypes } from "../api";
 import { type DroppedFile, isPhoto, withoutClutter } from "../dropped-files";
+import { uploadPhoto } from "./upload-queue";
 import { Uploads } from "./uploads";
 
 /** An upload, or a study's stimulus with its address and the photo that it is a version of. */
@@ -9,10 +10,7 @@ export type PhotoSet = Uploads<Photo>;
 
 export const photoSet = (key: string): PhotoSet =>
   new Uploads<Photo>(key, {
-    send: async (file, name) => {
-      const { id } = await call(imaging.POST("/api/imaging/photos", fileBody(file)));
-      return { name, photo: id };
-    },
+    send: async (file, name) => ({ name, photo: await uploadPhoto(file) }),
     discard: (photos) => {
       const body = photos.flatMap(({ photo }) => photo ?? []);
       return body.length

@@ -9,7 +9,7 @@ import { FileDrop } from "../components/file-drop";
 import { count } from "../format";
 import { useCanEdit } from "../grant";
 import { getStimuli, useStudies } from "../study";
-import { useKept } from "./kept";
+import { useTabState } from "./tab-state";
 import { addPhotos, type PhotoSet, stimulusPhotos } from "./photo-set";
 import { Thumbnail } from "./thumbnail";
 import { UploadProgress } from "./upload-progress";
@@ -25,7 +25,7 @@ interface PhotosFieldProps {
 }
 
 export function PhotosField({ set, title, hint, studies }: PhotosFieldProps) {
-  const state = useKept(set);
+  const state = useTabState(set);
   const canEdit = useCanEdit();
   const { items, waiting } = state;
   const isEmpty = !items.length && !waiting.length;

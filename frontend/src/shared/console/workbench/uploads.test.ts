@@ -14,6 +14,8 @@ function uploads(key: string) {
 
 test("a failure names its file and spares the others; a namesake is replaced", async () => {
   const { set, discard } = uploads("first");
+  set.add(dropped("p10"));
+  await vi.waitFor(() => expect(set.state.waiting).toEqual([]));
   set.add(dropped("p10", "bad", "p2", "p10"));
   await vi.waitFor(() => expect(set.state.waiting).toEqual([]));
   expect(set.state.items).toEqual([{ name: "p2" }, { name: "p10" }]);

@@ -1,9 +1,7 @@
 import type { DroppedFile } from "../dropped-files";
 import { collator } from "../format";
-import { Kept } from "./kept";
-
-/** Fewer than a browser's six connections, so that the page stays quick meanwhile. */
-export const AT_ONCE = 3;
+import { TabState } from "./tab-state";
+import { UploadQueue } from "./upload-queue";
 
 interface State<Item> {
   items: Item[];
@@ -19,9 +17,14 @@ interface Handling<Item> {
 }
 
 /** Files on the server, by name. Their upload goes on while other pages are visited. */
-export class Uploads<Item extends { name: string }> extends Kept<State<Item>> {
-  #queue: DroppedFile[] = [];
-  #workers = 0;
+export class Uploads<Item extends { name: string }> extends TabState<State<Item>> {
+  /** The last file dropped under each name that is on its way. */
+  readonly #wanted = new Map<string, DroppedFile>();
+  readonly #queue = new UploadQueue<DroppedFile, Item>({
+    send: ({ file, path }) => this.handling.send(file, path),
+    isWanted: (dropped) => this.#wanted.get(dropped.path) === dropped,
+    arrived: (outcomes) => this.#arrived(outcomes),
+  });
 
   constructor(
     key: string,
@@ -34,19 +37,16 @@ export class Uploads<Item extends { name: string }> extends Kept<State<Item>> {
   }
 
   add(files: DroppedFile[]) {
-    const { waiting, failures } = this.state;
-    this.update({
-      waiting: [...waiting, ...files.map(({ path }) => path)],
-      failures: waiting.length ? failures : [],
-    });
-    this.#queue = this.#queue.concat(files);
-    while (this.#workers < AT_ONCE && this.#queue.length) void this.#work();
+    const failures = this.#wanted.size ? this.state.failures : [];
+    for (const dropped of files) this.#wanted.set(dropped.path, dropped);
+    this.update({ waiting: [...this.#wanted.keys()], failures });
+    this.#queue.add(files);
   }
 
   /** Also ends the uploads that are still waiting. */
   replaceAll(items: Item[]) {
     this.#discard(this.state.items);
-    this.#queue = [];
+    this.#wanted.clear();
     this.update({ items, failures: [], waiting: [], done: 0 });
   }
 
@@ -60,30 +60,23 @@ export class Uploads<Item extends { name: string }> extends Kept<State<Item>> {
     if (items.length) this.handling.discard(items).catch(console.warn);
   }
 
-  async #work() {
-    this.#workers++;
-    for (let next = this.#queue.shift(); next; next = this.#queue.shift()) {
-      const outcome = await this.handling
-        .send(next.file, next.path)
-        .catch((e: unknown) => e as Error);
-      if (this.state.waiting.includes(next.path)) this.#arrived(next.path, outcome);
+  #arrived(outcomes: [DroppedFile, Item | Error][]) {
+    const failures = [...this.state.failures];
+    const added = new Map<string, Item>();
+    for (const [{ path }, outcome] of outcomes) {
+      this.#wanted.delete(path);
+      if (!(outcome instanceof Error)) added.set(path, outcome);
+      else if (outcome.message.startsWith(path)) failures.push(outcome.message);
+      else failures.push(`${path}: ${outcome.message}`);
     }
-    this.#workers--;
-  }
-
-  #arrived(name: string, outcome: Item | Error) {
-    if (outcome instanceof Error) {
-      const failure = outcome.message.startsWith(name)
-        ? outcome.message
-        : `${name}: ${outcome.message}`;
-      this.update({ failures: [...this.state.failures, failure] });
-    } else {
-      this.remove(name);
-      const items = [...this.state.items, outcome];
-      this.update({ items: items.sort((a, b) => collator.compare(a.name, b.name)) });
-    }
-    const waiting = this.state.waiting.toSpliced(this.state.waiting.indexOf(name), 1);
-    this.update({ waiting, done: waiting.length ? this.state.done + 1 : 0 });
+    this.#discard(this.state.items.filter(({ name }) => added.has(name)));
+    const items = [...this.state.items.filter(({ name }) => !added.has(name)), ...added.values()];
+    this.update({
+      items: items.sort((a, b) => collator.compare(a.name, b.name)),
+      failures,
+      waiting: [...this.#wanted.keys()],
+      done: this.#wanted.size ? this.state.done + outcomes.length : 0,
+    });
   }
 }
 

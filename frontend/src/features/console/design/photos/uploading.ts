@@ -3,7 +3,7 @@ import { useSyncExternalStore } from "react";
 import { createStore } from "@/lib/store";
 import { ApiError, call, fileBody, imaging } from "@/shared/console/api";
 import type { DroppedFile } from "@/shared/console/dropped-files";
-import { AT_ONCE } from "@/shared/console/workbench/uploads";
+import { AT_ONCE } from "@/shared/console/workbench/upload-queue";
 
 import type { DraftStore, Upload } from "../draft/store";
 

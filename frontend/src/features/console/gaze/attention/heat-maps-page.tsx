@@ -5,7 +5,7 @@ import { Stat, Stats } from "@/shared/console/components/figures";
 import { Sentences } from "@/shared/console/components/sentences";
 import { number } from "@/shared/console/format";
 import { JobButton, useJob } from "@/shared/console/workbench/job";
-import { Kept, useKept } from "@/shared/console/workbench/kept";
+import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 
 import { NoPhotos } from "../no-photos";
 import { type Model, MODEL_TITLES, MODELS, roughTime, useSession } from "../session";
@@ -14,14 +14,16 @@ import { IndicatorsCard } from "./indicators-card";
 import { MapsCard } from "./maps-card";
 import { MovementsCard } from "./movements-card";
 
-const choice = new Kept<{ source: Model | "people" }>("phototo.gaze.source", { source: "people" });
+const choice = new TabState<{ source: Model | "people" }>("phototo.gaze.source", {
+  source: "people",
+});
 
 const PEOPLE = { value: "people", label: "People’s fixations" } as const;
 const STAND_INS = MODELS.map((value) => ({ value, label: `Model: ${MODEL_TITLES[value]}` }));
 
 export default function HeatMapsPage() {
   const { photos, hasRecordings, lacks, session } = useSession();
-  const { source } = useKept(choice);
+  const { source } = useTabState(choice);
   const model = source !== "people" ? source : hasRecordings ? undefined : "deep";
   const body = model ? { ...session, recordings: [], model } : session;
   const job = useJob(["indicators", body], () =>

@@ -11,7 +11,7 @@ import { Sentences } from "@/shared/console/components/sentences";
 import { withoutClutter } from "@/shared/console/dropped-files";
 import { count } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
-import { useKept } from "@/shared/console/workbench/kept";
+import { useTabState } from "@/shared/console/workbench/tab-state";
 import { UploadProgress } from "@/shared/console/workbench/upload-progress";
 
 import { type Recording, recordings, settings } from "../session";
@@ -47,8 +47,8 @@ const COLUMNS: Column<Recording>[] = [
 ];
 
 export function RecordingsCard() {
-  const state = useKept(recordings);
-  const { eye } = useKept(settings);
+  const state = useTabState(recordings);
+  const { eye } = useTabState(settings);
   const canEdit = useCanEdit();
   const { items } = state;
   return (
@@ -94,7 +94,7 @@ export function RecordingsCard() {
 }
 
 function TrialTable({ unnamed }: { unnamed?: Recording }) {
-  const { trials } = useKept(settings);
+  const { trials } = useTabState(settings);
   const reading = useMutation({
     mutationFn: async (file: File) => {
       const rows = await call(imaging.POST("/api/imaging/gaze/trials", fileBody(file)));

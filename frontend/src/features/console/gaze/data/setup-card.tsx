@@ -1,6 +1,6 @@
 import { Card } from "@/shared/console/components/card";
 import { NumberField, SelectField } from "@/shared/console/components/field";
-import { useKept } from "@/shared/console/workbench/kept";
+import { useTabState } from "@/shared/console/workbench/tab-state";
 
 import { recordings, settings, type Setup } from "../session";
 
@@ -15,8 +15,8 @@ const LAYOUTS = [
 const AS_RECORDED = "From the export";
 
 export function SetupCard() {
-  const { setup } = useKept(settings);
-  const unplaced = useKept(recordings).items.find(({ needs_layout }) => needs_layout);
+  const { setup } = useTabState(settings);
+  const unplaced = useTabState(recordings).items.find(({ needs_layout }) => needs_layout);
   const change = (changes: Setup) => settings.update({ setup: { ...setup, ...changes } });
   const bound = (field: Exclude<keyof Setup, "layout">, partner?: keyof Setup) => ({
     value: setup[field] ?? null,

@@ -7,14 +7,14 @@ import { Meanings } from "@/shared/console/components/meanings";
 import { Sentences } from "@/shared/console/components/sentences";
 import { saveCsv } from "@/shared/console/csv";
 import { JobButton, useJob } from "@/shared/console/workbench/job";
-import { Kept, useKept } from "@/shared/console/workbench/kept";
+import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 import { photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
 import { unfinished } from "@/shared/console/workbench/uploads";
 
 import { MODEL_OPTIONS, MODELS, roughTime, sourceTitle, useSession } from "../session";
 
-const choice = new Kept("phototo.gaze.scored-models", { models: MODELS });
+const choice = new TabState("phototo.gaze.scored-models", { models: MODELS });
 const ownMaps = photoSet("phototo.gaze.maps");
 
 const METRICS = ["auc", "sim", "nss", "cc", "kl"] as const;
@@ -47,8 +47,8 @@ function saveScores({ photos }: ImagingTypes["Scoreboard"]) {
 
 export function ScoresCard() {
   const { photos, hasRecordings, lacks, session } = useSession();
-  const { models } = useKept(choice);
-  const maps = useKept(ownMaps);
+  const { models } = useTabState(choice);
+  const maps = useTabState(ownMaps);
   const body = { ...session, models, maps: maps.items.length ? stored(maps.items) : null };
   const job = useJob(["scores", body], () =>
     call(imaging.POST("/api/imaging/gaze/scores", { body })),

@@ -10,7 +10,7 @@ import { datasetFrom, inDataset } from "@/shared/console/datasets";
 import { count } from "@/shared/console/format";
 import { identity } from "@/shared/console/identity";
 import { JobButton, useJob } from "@/shared/console/workbench/job";
-import { Kept, useKept } from "@/shared/console/workbench/kept";
+import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 
 import { type Model, MODEL_OPTIONS, roughTime, useSession } from "../session";
 import { TriageResults } from "./triage-results";
@@ -23,7 +23,7 @@ interface Choices {
   worst: Record<string, string>;
 }
 
-const choices = new Kept<Choices>("phototo.gaze.triage", {
+const choices = new TabState<Choices>("phototo.gaze.triage", {
   origin: "",
   models: ["aim", "sun", "judd"],
   withRecordings: true,
@@ -33,7 +33,7 @@ const choices = new Kept<Choices>("phototo.gaze.triage", {
 /** Fixations and models' maps for each shot, once the researcher asks for them. */
 function useShots() {
   const { photos, session } = useSession();
-  const { models, withRecordings } = useKept(choices);
+  const { models, withRecordings } = useTabState(choices);
   const body = {
     ...session,
     recordings: withRecordings ? session.recordings : [],
@@ -46,7 +46,7 @@ function useShots() {
 }
 
 export default function TriagePage() {
-  const { origin, worst } = useKept(choices);
+  const { origin, worst } = useTabState(choices);
   const shots = useShots();
   const gaze = shots.data;
   const triage = useQuery({
@@ -95,7 +95,7 @@ export default function TriagePage() {
 
 function GazeOptions({ shots }: { shots: ReturnType<typeof useShots> }) {
   const { photos, hasRecordings, lacks } = useSession();
-  const { models, withRecordings } = useKept(choices);
+  const { models, withRecordings } = useTabState(choices);
   return (
     <div className="panel stack">
       <h3>Add fixations and saliency models</h3>

@@ -8,7 +8,7 @@ import { ErrorNotice } from "@/shared/console/components/notice";
 import { Empty, Loaded } from "@/shared/console/components/states";
 import { dateTime } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
-import { useKept } from "@/shared/console/workbench/kept";
+import { useTabState } from "@/shared/console/workbench/tab-state";
 
 import { FitCard } from "./fit-card";
 import { ModelDetails } from "./model-details";
@@ -25,7 +25,7 @@ async function load(file: File) {
 
 export default function AppealPage() {
   const models = useModels();
-  const { id } = useKept(chosenModel);
+  const { id } = useTabState(chosenModel);
   const canEdit = useCanEdit();
   const loading = useMutation({ mutationFn: load });
   const model = models.data?.find((each) => each.id === id) ?? models.data?.[0];

@@ -11,7 +11,7 @@ import { Segments } from "@/shared/console/components/tabs";
 import { count, words } from "@/shared/console/format";
 import { named } from "@/shared/console/lists";
 import { JobButton, useJob } from "@/shared/console/workbench/job";
-import { Kept, useKept } from "@/shared/console/workbench/kept";
+import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 import { type Photo, photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
 import { unfinished } from "@/shared/console/workbench/uploads";
@@ -25,7 +25,7 @@ const SOURCES = [
   { value: "file", label: "A file of scores" },
 ];
 
-const choices = new Kept("phototo.appeal.fit", {
+const choices = new TabState("phototo.appeal.fit", {
   source: "ratings",
   origin: "",
   scale: "",
@@ -35,7 +35,7 @@ const choices = new Kept("phototo.appeal.fit", {
 const ratedPhotos = photoSet("phototo.appeal.rated-photos");
 
 export function FitCard() {
-  const { source } = useKept(choices);
+  const { source } = useTabState(choices);
   return (
     <Card
       title="Fit a model"
@@ -57,7 +57,7 @@ export function FitCard() {
 }
 
 function FromRatings() {
-  const { origin, scale } = useKept(choices);
+  const { origin, scale } = useTabState(choices);
   const found = useQuery({
     queryKey: ["training", origin, scale],
     queryFn: () => trainingFrom(origin, scale),
@@ -95,8 +95,8 @@ function FromRatings() {
 }
 
 function Fitting({ training, ownPhotos }: { training: Training; ownPhotos?: Photo[] | null }) {
-  const { name, deep } = useKept(choices);
-  const { items, waiting } = useKept(ratedPhotos);
+  const { name, deep } = useTabState(choices);
+  const { items, waiting } = useTabState(ratedPhotos);
   const { scores, simulated } = training;
   const photos = stored(ownPhotos ?? items);
   const title = `${simulated ? SIMULATED : ""}${name.trim() || training.name}`.slice(0, 200);

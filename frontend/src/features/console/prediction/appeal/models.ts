@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import { call, imaging } from "@/shared/console/api";
 import { queryClient } from "@/shared/console/query-client";
-import { Kept } from "@/shared/console/workbench/kept";
+import { TabState } from "@/shared/console/workbench/tab-state";
 
 const listModels = () => call(imaging.GET("/api/imaging/appeal/models"));
 
@@ -13,7 +13,7 @@ const queryKey = ["appeal-models"];
 /** A model's name is all that stays with it, so that is where simulation is marked. */
 export const SIMULATED = "Simulated: ";
 
-export const chosenModel = new Kept("phototo.appeal.model", { id: "" });
+export const chosenModel = new TabState("phototo.appeal.model", { id: "" });
 
 export const ofModel = ({ id }: Model) => ({ params: { path: { id } } });
 

@@ -6,7 +6,7 @@ import { saveCsv } from "@/shared/console/csv";
 import { fileName } from "@/shared/console/datasets";
 import { number } from "@/shared/console/format";
 import { JobButton, useJob } from "@/shared/console/workbench/job";
-import { useKept } from "@/shared/console/workbench/kept";
+import { useTabState } from "@/shared/console/workbench/tab-state";
 import { photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
 import { Thumbnail } from "@/shared/console/workbench/thumbnail";
@@ -25,7 +25,7 @@ function save(model: Model, predictions: ImagingTypes["Prediction"][]) {
 }
 
 export function PredictCard({ model }: { model: Model }) {
-  const { items, waiting } = useKept(newPhotos);
+  const { items, waiting } = useTabState(newPhotos);
   const body = { photos: stored(items) };
   const job = useJob(["predictions", model.id, body], async () => {
     const found = await call(

@@ -7,7 +7,7 @@ import { FileButton } from "@/shared/console/components/file-drop";
 import { Loaded } from "@/shared/console/components/states";
 import { identity } from "@/shared/console/identity";
 import { named } from "@/shared/console/lists";
-import { Kept, useKept } from "@/shared/console/workbench/kept";
+import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 
 import type { Training } from "./training";
 
@@ -20,10 +20,10 @@ interface Choice {
 const RECOGNISED = { score: "", group: "" };
 
 // A file does not outlast a reload.
-const choice = new Kept<Choice>(null, RECOGNISED);
+const choice = new TabState<Choice>(null, RECOGNISED);
 
 export function ScoresFile({ children }: { children: (training: Training) => ReactNode }) {
-  const { file } = useKept(choice);
+  const { file } = useTabState(choice);
   return (
     <>
       <div className="row">
@@ -43,7 +43,7 @@ export function ScoresFile({ children }: { children: (training: Training) => Rea
 }
 
 function Reading({ file, children }: { file: File; children: (training: Training) => ReactNode }) {
-  const { score, group } = useKept(choice);
+  const { score, group } = useTabState(choice);
   const preview = useQuery({
     queryKey: ["columns", identity(file)],
     queryFn: () => call(analysis.POST("/api/analysis/datasets/preview", fileBody(file))),

@@ -7,7 +7,7 @@ import { Sentences } from "@/shared/console/components/sentences";
 import { saveCsv } from "@/shared/console/csv";
 import { number, words } from "@/shared/console/format";
 import { JobButton, useJob } from "@/shared/console/workbench/job";
-import { useKept } from "@/shared/console/workbench/kept";
+import { useTabState } from "@/shared/console/workbench/tab-state";
 import { type Photo, photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
 import { Thumbnail } from "@/shared/console/workbench/thumbnail";
@@ -23,7 +23,7 @@ function save(shots: Shot[]) {
 }
 
 export default function BurstPage() {
-  const { items, waiting } = useKept(burst);
+  const { items, waiting } = useTabState(burst);
   const body = { photos: stored(items) };
   const job = useJob(["burst", body], () => call(imaging.POST("/api/imaging/triage", { body })));
   const shots = job.data;

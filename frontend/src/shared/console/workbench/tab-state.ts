@@ -5,7 +5,7 @@ import { createStore, type Store } from "@/lib/store";
 import { getToken } from "../token";
 
 /** State that outlives its page; with a key, a reload too. Change the key when the shape does. */
-export class Kept<State extends object> {
+export class TabState<State extends object> {
   readonly store: Store<State>;
 
   constructor(key: string | null, initial: State) {
@@ -26,5 +26,5 @@ export class Kept<State extends object> {
   }
 }
 
-export const useKept = <State extends object>({ store }: Kept<State>) =>
+export const useTabState = <State extends object>({ store }: TabState<State>) =>
   useSyncExternalStore(store.subscribe, store.get);
