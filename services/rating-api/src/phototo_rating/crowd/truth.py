@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from phototo_rating.studies.catalogue import loosely
+from phototo_common.photo_names import normal_name
 from phototo_rating.studies.design import Design, Question
 from phototo_rating.studies.schemas import PhotoNote
 
@@ -35,7 +35,7 @@ class Truth:
             + effects.get(s["condition"], 0)
             for s in stimuli
         }
-        self._questions = {loosely(note.file): note.question for note in notes}
+        self._questions = {normal_name(note.file): note.question for note in notes}
 
     def question_about(self, stimulus: str) -> Question | None:
-        return self._questions.get(loosely(self.content[stimulus]))
+        return self._questions.get(normal_name(self.content[stimulus]))

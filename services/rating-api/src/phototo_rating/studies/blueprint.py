@@ -8,11 +8,11 @@ from cachetools import LRUCache, cached
 from sqlalchemy import Connection, Row, bindparam, select
 
 from phototo_common.errors import Conflict, NotFound
+from phototo_common.photo_names import normal_name
 from phototo_rating.methods import METHODS
 from phototo_rating.methods.method import Method
 from phototo_rating.play.steps import Picture, ScaleShown
 from phototo_rating.sources.source import Source
-from phototo_rating.studies.catalogue import loosely
 from phototo_rating.studies.design import Design, Question, Scale, State
 from phototo_rating.studies.schemas import PhotoNote
 from phototo_rating.studies.units import Block, Unit, lay_out
@@ -95,7 +95,7 @@ def by_revision(connection: Connection, study_id: int, revision: str) -> Bluepri
         raise Conflict("The study changed just now. Try again.")
     design = Design.model_validate(study.design)
     layout = lay_out(design, {row.id: row.content for row in rows})
-    notes = {loosely(note["file"]): PhotoNote.model_validate(note) for note in study.notes}
+    notes = {normal_name(note["file"]): PhotoNote.model_validate(note) for note in study.notes}
     return Blueprint(
         id=study.id,
         revision=revision,
@@ -107,7 +107,7 @@ def by_revision(connection: Connection, study_id: int, revision: str) -> Bluepri
         scales=[_shown(scale) for scale in design.scales],
         blocks=layout.blocks,
         units=layout.units,
-        notes={row.content: note for row in rows if (note := notes.get(loosely(row.content)))},
+        notes={row.content: note for row in rows if (note := notes.get(normal_name(row.content)))},
         has_listeners=has_listeners(connection, study_id),
     )
 

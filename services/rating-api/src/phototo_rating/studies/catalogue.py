@@ -1,12 +1,12 @@
 """From a design and the names of its files, the stimuli that it calls for."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from phototo_common.errors import BadInput, FieldError
+from phototo_common.photo_names import normal_name
 from phototo_rating.methods import METHODS
 from phototo_rating.studies.design import Condition, Design
 
@@ -18,11 +18,6 @@ class Wanted(NamedTuple):
     content: str  # The photo, or the group of shots.
     file: str
     condition: Condition
-
-
-def loosely(name: str) -> str:
-    """A file's name as people type it: in any case, and with accents in either Unicode form."""
-    return unicodedata.normalize("NFC", name).replace("\\", "/").strip("/").casefold()
 
 
 def wanted_stimuli(design: Design, files: Sequence[str]) -> list[Wanted]:
@@ -39,7 +34,7 @@ def wanted_stimuli(design: Design, files: Sequence[str]) -> list[Wanted]:
 
 
 def _in_counting_order(name: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), loosely(name))
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), normal_name(name))
 
 
 def _shots(condition: Condition, files: Sequence[str]) -> list[Wanted]:
@@ -65,9 +60,9 @@ def _ready_made(conditions: Sequence[Condition], files: Sequence[str]) -> list[W
     photos: dict[str, dict[str, str]] = {}
     errors = []
     for condition in conditions:
-        folder = loosely(str(PurePosixPath(condition.folder or ""))) + "/"
-        for file in (file for file in files if loosely(file).startswith(folder)):
-            stem = str(PurePosixPath(loosely(file).removeprefix(folder)).with_suffix(""))
+        folder = normal_name(str(PurePosixPath(condition.folder or ""))) + "/"
+        for file in (file for file in files if normal_name(file).startswith(folder)):
+            stem = str(PurePosixPath(normal_name(file).removeprefix(folder)).with_suffix(""))
             other = photos.setdefault(stem, {}).setdefault(condition.name, file)
             if other != file:
                 errors.append(FieldError("photos", f"{other} and {file} share a name. Keep one."))

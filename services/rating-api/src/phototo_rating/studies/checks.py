@@ -6,11 +6,12 @@ from math import ceil
 from typing import Any
 
 from phototo_common.errors import BadInput, FieldError
+from phototo_common.photo_names import normal_name
 from phototo_rating.context import Context
 from phototo_rating.methods import METHODS
 from phototo_rating.sources.source import Source, cost_of
 from phototo_rating.studies import passed
-from phototo_rating.studies.catalogue import Wanted, loosely, wanted_stimuli
+from phototo_rating.studies.catalogue import Wanted, wanted_stimuli
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.schemas import MAX_STIMULI, Outline, PhotoNote, SourceNeed
 from phototo_rating.studies.units import Layout, lay_out
@@ -25,7 +26,7 @@ def check_material(
 ) -> tuple[list[Wanted], Layout]:
     _raise_any([*_design_errors(design), *_file_errors(design, files)])
     wanted = wanted_stimuli(design, files)
-    contents = {loosely(stimulus.content) for stimulus in wanted}
+    contents = {normal_name(stimulus.content) for stimulus in wanted}
     _raise_any([*_name_errors(design, contents), *_note_errors(notes, contents)])
     layout = lay_out(design, dict(enumerate(stimulus.content for stimulus in wanted)))
     if not layout.units:
@@ -111,7 +112,7 @@ def _file_errors(design: Design, files: Sequence[str]) -> Iterator[FieldError]:
         yield FieldError("photos", "There are no photos.")
     if len(files) * sum(not condition.folder for condition in design.conditions) > MAX_STIMULI:
         yield FieldError("photos", f"Photos times conditions may be {MAX_STIMULI:,} at most.")
-    for name, count in Counter(map(loosely, files)).items():
+    for name, count in Counter(map(normal_name, files)).items():
         if count > 1:
             yield FieldError("photos", f"{count} photos are named {name}. Rename one.")
 
@@ -121,21 +122,21 @@ def _name_errors(design: Design, contents: set[str]) -> Iterator[FieldError]:
     named |= {f"scales.{n}.training": scale.training for n, scale in enumerate(design.scales)}
     for field, names in named.items():
         for name in names:
-            if loosely(name) not in contents:
+            if normal_name(name) not in contents:
                 yield FieldError(field, f"{name} is not among the photos.")
-    training = {loosely(name) for field in named if field != "anchors" for name in named[field]}
+    training = {normal_name(name) for field in named if field != "anchors" for name in named[field]}
     for name in design.anchors:
-        if loosely(name) in training:
+        if normal_name(name) in training:
             yield FieldError("anchors", f"{name} is a training photo too. Choose another.")
 
 
 def _note_errors(notes: Sequence[PhotoNote], contents: set[str]) -> Iterator[FieldError]:
-    noted = Counter(loosely(note.file) for note in notes)
+    noted = Counter(normal_name(note.file) for note in notes)
     # A row to spare is harmless, unless a photo lacks one: then it is likely misspelt.
     without_note = sorted(contents - noted.keys())
     for note in notes:
-        if noted[loosely(note.file)] > 1:
+        if noted[normal_name(note.file)] > 1:
             yield FieldError("photos.csv", f"{note.file} has more than one row.")
-        elif without_note and loosely(note.file) not in contents:
+        elif without_note and normal_name(note.file) not in contents:
             hint = f"while {without_note[0]} has no row. Mend the name, or remove the row."
             yield FieldError("photos.csv", f"{note.file} is not among the photos, {hint}")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from phototo_common.photo_names import normal_name
 from phototo_rating.methods import METHODS
-from phototo_rating.studies.catalogue import loosely
 from phototo_rating.studies.design import Design
 
 
@@ -35,11 +35,11 @@ def lay_out(design: Design, content_by_stimulus: Mapping[int, str]) -> Layout:
     by_content: dict[str, list[int]] = {}
     for stimulus, content in content_by_stimulus.items():
         by_content.setdefault(content, []).append(stimulus)
-    spelling = {loosely(content): content for content in by_content}
+    spelling = {normal_name(content): content for content in by_content}
     set_aside = set()
 
     def aside(names: Sequence[str], block: int, scales: Sequence[int]) -> list[Unit]:
-        contents = [spelling[loosely(name)] for name in names]
+        contents = [spelling[normal_name(name)] for name in names]
         set_aside.update(contents)
         return [Unit(block, c, next(iter(method.units(by_content[c]))), scales) for c in contents]
 
