@@ -141,9 +141,9 @@ def pairs():
     import evalica
     import polars as pl
 
-    from phototo_analysis.arrays import encode
     from phototo_analysis.choices.scaling import bradley_terry
     from phototo_analysis.choices.trials import Choices
+    from phototo_analysis.kit.arrays import encode
 
     random = np.random.default_rng(0)
     strength, first = random.normal(size=2000), random.integers(2000, size=100_000)

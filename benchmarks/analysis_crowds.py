@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from phototo_analysis.arrays import Flags, Floats
+from phototo_analysis.kit.arrays import Flags, Floats
 from phototo_analysis.scores.ratings import Ratings
 
 BAD_KINDS = ("random", "constant", "inverted", "position-bound", "tiring")

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter
 
 from phototo_analysis.analysis import Options
 from phototo_analysis.api.app import create_app
-from phototo_analysis.raters import RaterRow
-from phototo_analysis.stimuli import StimulusRow
 from phototo_analysis.store import Store
+from phototo_analysis.tables.raters import RaterRow
+from phototo_analysis.tables.stimuli import StimulusRow
 from phototo_common.blobs import Blobs
 from phototo_common.tables import read_table
 from phototo_common.tokens import Grant, Grants, link_signature, publish, token_hash

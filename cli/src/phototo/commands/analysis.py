@@ -43,7 +43,8 @@ def analyze(
     ] = "csv",
 ) -> None:
     """Screen the raters, score the stimuli, and say whether the conditions differ."""
-    from phototo_analysis import Analysis, downloads
+    from phototo_analysis import Analysis
+    from phototo_analysis.report import downloads
 
     inputs = [file, *(stimuli or []), *(raters or [])]
     check_outputs([report], inputs)
@@ -262,7 +263,7 @@ def _print_verdict(analysis: "Analysis") -> None:
 
 
 def _print_summary(analysis: "Analysis") -> None:
-    from phototo_analysis.words import number
+    from phototo_analysis.kit.wording import number
 
     shown = ["stimulus", "n", "mos", "sos", "ci95", "quality"]
     ranked = analysis.stimuli.sort("quality", descending=True, nulls_last=True, maintain_order=True)

@@ -5,8 +5,8 @@
 """
 
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.conclusion import verdict
 from phototo_analysis.dataset import Dataset
+from phototo_analysis.findings.verdict import verdict
 from phototo_analysis.planning.sample_size import Goal, plan
 from phototo_analysis.planning.selection import Wish, choose_photos, read_candidates
 from phototo_analysis.reading import read_dataset
@@ -14,7 +14,8 @@ from phototo_analysis.reading.attributes import attach
 from phototo_analysis.reading.columns import ColumnMapping
 from phototo_analysis.report.build import build_report, compare_datasets
 from phototo_analysis.report.rendering import report_html
-from phototo_analysis.review import preview_thresholds, rater_case
+from phototo_analysis.review.rater_case import rater_case
+from phototo_analysis.review.thresholds import preview_thresholds
 from phototo_analysis.screening.rules import Rules
 
 __all__ = [

@@ -8,13 +8,12 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from phototo_analysis.arrays import Flags, Floats, total
 from phototo_analysis.choices.trials import Choices
 from phototo_analysis.dataset import Dataset, Scale
 from phototo_analysis.inference.clustered import Observations
 from phototo_analysis.inference.conditions import Conditions, add_rank_tests, compare_conditions
-from phototo_analysis.raters import rater_table
-from phototo_analysis.results import Result
+from phototo_analysis.kit.arrays import Flags, Floats, total
+from phototo_analysis.kit.models import Result
 from phototo_analysis.scores.opinion import Sos, sos_parameter
 from phototo_analysis.scores.p910 import Quality, p910
 from phototo_analysis.scores.ratings import Ratings
@@ -23,7 +22,8 @@ from phototo_analysis.scores.robust import robust_quality
 from phototo_analysis.screening.outcome import Screening, screening_outcome
 from phototo_analysis.screening.rules import IN_GENERAL, THESIS, Rules, describe
 from phototo_analysis.screening.verdicts import Verdicts, recorded_verdicts, screen
-from phototo_analysis.stimuli import choice_table, score_table
+from phototo_analysis.tables.raters import rater_table
+from phototo_analysis.tables.stimuli import choice_table, score_table
 from phototo_common.errors import BadInput
 
 Screen = Literal["default", "rules", "thesis", "none"]

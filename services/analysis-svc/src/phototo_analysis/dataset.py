@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from phototo_analysis.arrays import Codes, Floats, Labels, combine, encode, first_rows
-from phototo_analysis.results import Model, Number
+from phototo_analysis.kit.arrays import Codes, Floats, Labels, combine, encode, first_rows
+from phototo_analysis.kit.models import Model, Number
 from phototo_analysis.scores.ratings import Ratings
 
 Kind = Literal["scores", "choices"]

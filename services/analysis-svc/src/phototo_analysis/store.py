@@ -24,7 +24,7 @@ from phototo_analysis.dataset import STUDY_KEY, Dataset, Subject
 from phototo_analysis.reading import read_dataset
 from phototo_analysis.reading.attributes import attach
 from phototo_analysis.reading.columns import ColumnMapping
-from phototo_analysis.summary import Summary, summarise
+from phototo_analysis.reading.summary import Summary, summarise
 from phototo_common.blobs import Blobs
 from phototo_common.errors import BadInput, NotFound
 from phototo_common.tables.limits import MAX_ROWS

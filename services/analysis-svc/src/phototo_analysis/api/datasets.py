@@ -7,9 +7,9 @@ from pydantic import Field
 
 from phototo_analysis.api.dependencies import DatasetId, Datasets
 from phototo_analysis.dataset import Reading, Subject
+from phototo_analysis.kit.models import Model
 from phototo_analysis.reading import read_dataset
 from phototo_analysis.reading.columns import ColumnMapping
-from phototo_analysis.results import Model
 from phototo_analysis.store import StoredDataset
 from phototo_common.errors import BadInput
 from phototo_common.tables import MAX_BYTES, open_table

@@ -8,9 +8,9 @@ from fastapi.responses import HTMLResponse
 
 from phototo_analysis.analysis import Analysis
 from phototo_analysis.api.dependencies import Chosen, ChosenDataset
-from phototo_analysis.downloads import TABLES
 from phototo_analysis.report import rendering
 from phototo_analysis.report.build import build_report
+from phototo_analysis.report.downloads import TABLES
 from phototo_analysis.report.drawing import FigureFormat
 from phototo_analysis.report.model import Report
 from phototo_common.errors import NotFound

@@ -7,19 +7,20 @@ from fastapi import APIRouter, Body, Depends, Query, Response
 
 from phototo_analysis import findings
 from phototo_analysis.api.dependencies import Chosen, ChosenDataset, DatasetId
-from phototo_analysis.conclusion import Verdict, verdict
+from phototo_analysis.findings.verdict import Verdict, verdict
 from phototo_analysis.inference.changes import Changes
 from phototo_analysis.inference.conditions import Conditions
 from phototo_analysis.inference.correlations import Correlations
 from phototo_analysis.inference.distribution import Normality
-from phototo_analysis.raters import RaterRow
 from phototo_analysis.report.build import Comparison, compare_datasets
-from phototo_analysis.review import RaterCase, ThresholdPreview, preview_thresholds, rater_case
+from phototo_analysis.review.rater_case import RaterCase, rater_case
+from phototo_analysis.review.thresholds import ThresholdPreview, preview_thresholds
 from phototo_analysis.scores.opinion import Sos
 from phototo_analysis.scores.reliability import Reliability
 from phototo_analysis.screening.outcome import Screening
-from phototo_analysis.stimuli import StimulusRow
 from phototo_analysis.store import PublicResult
+from phototo_analysis.tables.raters import RaterRow
+from phototo_analysis.tables.stimuli import StimulusRow
 from phototo_common.tokens import Grant
 from phototo_common.web.access import ReaderOrLink, reader
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phototo_analysis.arrays import Codes, Floats, ratio, total
 from phototo_analysis.choices.trials import Choices
+from phototo_analysis.kit.arrays import Codes, Floats, ratio, total
 from phototo_analysis.scores.p910 import Z95
 
 MAX_STEPS = 100

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phototo_analysis.arrays import Codes, Flags, total
+from phototo_analysis.kit.arrays import Codes, Flags, total
 from phototo_analysis.scores.design import components
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from phototo_analysis.arrays import Floats, Moments, moments, pearson, ratio
 from phototo_analysis.inference.clustered import holm
 from phototo_analysis.inference.conditions import ALPHA
 from phototo_analysis.inference.distribution import Box, box
 from phototo_analysis.inference.levels import cut
 from phototo_analysis.inference.ranks import correlation_p, kruskal_wallis, mann_whitney, spearman
-from phototo_analysis.results import Explained, Model, Number
+from phototo_analysis.kit.arrays import Floats, Moments, moments, pearson, ratio
+from phototo_analysis.kit.models import Explained, Model, Number
 from phototo_analysis.scores.opinion import mean_interval
 
 MAX_LEVELS = 30

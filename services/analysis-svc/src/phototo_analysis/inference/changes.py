@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from phototo_analysis.arrays import moments
 from phototo_analysis.inference.levels import cut
-from phototo_analysis.results import Model, Number, Result
+from phototo_analysis.kit.arrays import moments
+from phototo_analysis.kit.models import Model, Number, Result
 from phototo_analysis.scores.opinion import mean_interval
 
 # The thesis's two. Without them, the first two numeric attributes stand in.

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from phototo_analysis.arrays import (
+from phototo_analysis.kit.arrays import (
     Codes,
     Flags,
     Floats,

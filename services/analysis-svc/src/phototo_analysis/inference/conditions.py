@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from phototo_analysis.arrays import Codes, Floats, combine, moments, ratio, total
 from phototo_analysis.inference.clustered import (
     Estimate,
     Observations,
@@ -16,7 +15,8 @@ from phototo_analysis.inference.clustered import (
     paired_differences,
 )
 from phototo_analysis.inference.ranks import kruskal_wallis, mann_whitney
-from phototo_analysis.results import Explained, Model, Number, Result
+from phototo_analysis.kit.arrays import Codes, Floats, combine, moments, ratio, total
+from phototo_analysis.kit.models import Explained, Model, Number, Result
 
 ALPHA = 0.05
 # With more conditions than this, each is compared with the first alone.

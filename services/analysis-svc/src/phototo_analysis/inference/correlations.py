@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 from pydantic import Field
 
-from phototo_analysis.arrays import Codes, Floats, pearson
 from phototo_analysis.inference.ranks import correlation_p
-from phototo_analysis.results import Explained, Model, Number, Result
+from phototo_analysis.kit.arrays import Codes, Floats, pearson
+from phototo_analysis.kit.models import Explained, Model, Number, Result
 from phototo_analysis.scores.ratings import Ratings
 from phototo_analysis.scores.reliability import cronbach_alpha
 

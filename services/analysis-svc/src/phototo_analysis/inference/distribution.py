@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from phototo_analysis.arrays import Floats
-from phototo_analysis.results import Model, Number, Result
+from phototo_analysis.kit.arrays import Floats
+from phototo_analysis.kit.models import Model, Number, Result
 
 # Above this, SciPy's p-value for Shapiro-Wilk is not accurate.
 MAX_SHAPIRO = 5000

@@ -5,12 +5,12 @@ from itertools import combinations
 import numpy as np
 from pydantic import Field
 
-from phototo_analysis.arrays import Floats, moments, pearson, ratio
 from phototo_analysis.inference.attributes import TukeyPair, anova, tukey
 from phototo_analysis.inference.conditions import ALPHA
 from phototo_analysis.inference.levels import quantile_levels
 from phototo_analysis.inference.ranks import kruskal_wallis, mann_whitney, spearman
-from phototo_analysis.results import Explained, Number
+from phototo_analysis.kit.arrays import Floats, moments, pearson, ratio
+from phototo_analysis.kit.models import Explained, Number
 from phototo_analysis.scores.ratings import Ratings
 from phototo_analysis.scores.reliability import inter_observer_sd, krippendorff_alpha
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from phototo_analysis.arrays import Codes, Floats, encode
+from phototo_analysis.kit.arrays import Codes, Floats, encode
 
 # Hasler and Süsstrunk 2003: the colourfulness at which viewers used each word.
 COLOURFULNESS = {

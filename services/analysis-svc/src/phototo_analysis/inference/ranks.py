@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phototo_analysis.arrays import Floats, mid_ranks, pearson
+from phototo_analysis.kit.arrays import Floats, mid_ranks, pearson
 
 # Mann-Whitney is exact when a sample is this small, the other not huge, and nothing is tied.
 EXACT_SMALLER, EXACT_LARGER = 8, 200

@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.arrays import ratio, t_quantile
 from phototo_analysis.inference.clustered import Estimate
 from phototo_analysis.inference.conditions import ALPHA, condition_pairs, difference
-from phototo_analysis.results import Number, Result, finite
+from phototo_analysis.kit.arrays import ratio, t_quantile
+from phototo_analysis.kit.models import Number, Result, finite
+from phototo_analysis.kit.wording import count, number, percent
 from phototo_analysis.scores.p910 import Z95
-from phototo_analysis.words import count, number, percent
 
 MOST = 100_000
 

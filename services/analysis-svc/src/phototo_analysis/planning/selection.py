@@ -5,14 +5,14 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.arrays import Codes, Flags, Floats
 from phototo_analysis.inference.attributes import MAX_LEVELS
 from phototo_analysis.inference.levels import Levels, cut
+from phototo_analysis.kit.arrays import Codes, Flags, Floats
+from phototo_analysis.kit.models import Model, Result
 from phototo_analysis.reading import Source, as_table
 from phototo_analysis.reading.attributes import QUESTIONS
 from phototo_analysis.reading.columns import ColumnMapping, Columns, labels, refuse_gaps
 from phototo_analysis.reading.long import attribute
-from phototo_analysis.results import Model, Result
 from phototo_common.errors import BadInput, TooLarge
 
 MAX_ATTRIBUTES = 30

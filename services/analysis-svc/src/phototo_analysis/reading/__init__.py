@@ -7,13 +7,13 @@ import polars as pl
 from pydantic import ValidationError
 
 from phototo_analysis.dataset import STUDY_KEY, Dataset, Layout, Reading, Study
+from phototo_analysis.kit.wording import count
 from phototo_analysis.reading.columns import ColumnMapping, Columns, folded
 from phototo_analysis.reading.counts import count_columns, read_counts
 from phototo_analysis.reading.long import read_long
 from phototo_analysis.reading.pairs import read_pairs
 from phototo_analysis.reading.scales import find_scales
 from phototo_analysis.reading.wide import is_matrix, read_matrix, read_wide, score_columns
-from phototo_analysis.words import count
 from phototo_common.errors import BadInput
 from phototo_common.tables import Table, open_table
 

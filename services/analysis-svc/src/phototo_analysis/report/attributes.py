@@ -5,11 +5,11 @@ from phototo_analysis.analysis import Analysis
 from phototo_analysis.inference.attributes import AttributeTest
 from phototo_analysis.inference.changes import LEVEL_FEATURES
 from phototo_analysis.inference.conditions import ALPHA
+from phototo_analysis.kit.wording import count, listed, number, p_is, percent, quoted
 from phototo_analysis.reading.columns import plain
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, Table, table
 from phototo_analysis.report.scores import score_title
-from phototo_analysis.words import count, listed, number, p_is, percent, quoted
 
 MAX_DETAILED = 6
 UNITS = {

@@ -4,12 +4,20 @@ from collections.abc import Callable
 
 from phototo_analysis import findings
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.conclusion import verdict
+from phototo_analysis.findings.verdict import verdict
 from phototo_analysis.inference.groups import Grouping, compare_groups
-from phototo_analysis.report import attributes, conditions, groups, methods, panel, scales, scores
+from phototo_analysis.kit.models import Result
+from phototo_analysis.report import (
+    attributes,
+    conditions,
+    groups,
+    methods,
+    panel,
+    scales,
+    scores,
+    triage,
+)
 from phototo_analysis.report.model import Report, Section
-from phototo_analysis.results import Result
-from phototo_analysis.triage.section import triage_section
 
 # Each gives None where the data cannot support it.
 SECTIONS: list[Callable[[Analysis], Section | None]] = [
@@ -19,7 +27,7 @@ SECTIONS: list[Callable[[Analysis], Section | None]] = [
     scores.ranking,
     conditions.contrasts,
     conditions.changes,
-    triage_section,
+    triage.triage_section,
     attributes.features,
     attributes.categories,
     scales.correlations,

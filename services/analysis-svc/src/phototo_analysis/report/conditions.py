@@ -7,10 +7,10 @@ from phototo_analysis.findings import condition_changes
 from phototo_analysis.inference.changes import LEVEL_FEATURES, Change
 from phototo_analysis.inference.conditions import Contrast
 from phototo_analysis.inference.distribution import box
+from phototo_analysis.kit.wording import count, number, p_is
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, Table, table
 from phototo_analysis.report.scores import score_title
-from phototo_analysis.words import count, number, p_is
 
 MAX_DRAWN = 30
 

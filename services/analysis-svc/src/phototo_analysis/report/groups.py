@@ -6,10 +6,10 @@ from phototo_analysis import findings
 from phototo_analysis.analysis import Analysis
 from phototo_analysis.inference.groups import Grouping, GroupPair, compare_groups
 from phototo_analysis.inference.levels import THIRDS
+from phototo_analysis.kit.wording import number, p_is, percent, quoted
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, Table, table
 from phototo_analysis.scores.ratings import Ratings
-from phototo_analysis.words import number, p_is, percent, quoted
 
 MAX_GROUPINGS = 6
 

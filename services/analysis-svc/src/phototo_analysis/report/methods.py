@@ -6,8 +6,8 @@ import numpy as np
 
 from phototo_analysis import findings
 from phototo_analysis.analysis import Analysis
+from phototo_analysis.kit.wording import count, listed, number
 from phototo_analysis.report.model import Section
-from phototo_analysis.words import count, listed, number
 
 PAIRINGS = {
     "trial": "by their differences within each trial",

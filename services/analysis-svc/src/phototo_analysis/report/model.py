@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from phototo_analysis import words
-from phototo_analysis.conclusion import Verdict
-from phototo_analysis.results import Model, Result, finite
+from phototo_analysis.findings.verdict import Verdict
+from phototo_analysis.kit import wording
+from phototo_analysis.kit.models import Model, Result, finite
 
 Format = Literal["text", "integer", "number", "signed", "percent", "p"]
 Cell = str | int | float | None
@@ -74,13 +74,13 @@ def table(
 def _printed(column: list[Any], format: Format) -> list[str]:
     """A column's numbers get the same decimals, so that they line up."""
     sizes = [abs(cell) for cell in column if isinstance(cell, int | float)]
-    places = max(words.decimals(max(sizes, default=0)), 2 * (min(sizes, default=0) < 10))
+    places = max(wording.decimals(max(sizes, default=0)), 2 * (min(sizes, default=0) < 10))
     formats: dict[Format, Callable[[Any], str]] = {
         "text": str,
         "integer": "{:,.0f}".format,
-        "number": lambda value: words.fixed(value, places),
-        "signed": lambda value: words.fixed(value, places, signed=True),
-        "percent": words.percent,
-        "p": words.p_value,
+        "number": lambda value: wording.fixed(value, places),
+        "signed": lambda value: wording.fixed(value, places, signed=True),
+        "percent": wording.percent,
+        "p": wording.p_value,
     }
-    return [words.ABSENT if cell is None else formats[format](cell) for cell in column]
+    return [wording.ABSENT if cell is None else formats[format](cell) for cell in column]

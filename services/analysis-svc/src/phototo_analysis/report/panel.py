@@ -3,9 +3,9 @@
 import numpy as np
 
 from phototo_analysis.analysis import Analysis
+from phototo_analysis.kit.wording import count, listed, number, percent
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, table
-from phototo_analysis.words import count, listed, number, percent
 
 STAGES = ["arrived", "consented", "trained", "rated", "finished", "kept"]
 MEASURES = {

@@ -7,7 +7,7 @@ from typing import get_args
 import polars as pl
 
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.downloads import TABLES
+from phototo_analysis.report.downloads import TABLES
 from phototo_analysis.report.drawing import FigureFormat, draw
 from phototo_analysis.report.model import Figure, Report, Spec, Table
 from phototo_common.tables import TableFormat, write_table

@@ -5,9 +5,9 @@ import polars as pl
 from phototo_analysis import findings
 from phototo_analysis.analysis import Analysis
 from phototo_analysis.inference.correlations import Correlations
+from phototo_analysis.kit.wording import fixed, number, p_is, quoted
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, table
-from phototo_analysis.words import fixed, number, p_is, quoted
 
 MAX_SCATTERS = 3
 

@@ -5,9 +5,9 @@ import polars as pl
 
 from phototo_analysis.analysis import Analysis
 from phototo_analysis.findings import distribution
+from phototo_analysis.kit.wording import count, number, p_is
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, table
-from phototo_analysis.words import count, number, p_is
 
 EXTREMES = 5
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phototo_analysis.arrays import Codes
+from phototo_analysis.kit.arrays import Codes
 from phototo_analysis.scores.ratings import Ratings
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from phototo_analysis.arrays import Floats, Moments, ratio, t_quantile
-from phototo_analysis.results import Number, Result
+from phototo_analysis.kit.arrays import Floats, Moments, ratio, t_quantile
+from phototo_analysis.kit.models import Number, Result
 from phototo_analysis.scores.ratings import Ratings
 
 

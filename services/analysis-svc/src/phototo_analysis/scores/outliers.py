@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phototo_analysis.arrays import Flags, Floats, correlations, ratio, total
+from phototo_analysis.kit.arrays import Flags, Floats, correlations, ratio, total
 from phototo_analysis.scores.ratings import Ratings
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phototo_analysis.arrays import Floats, moments, ratio, total
+from phototo_analysis.kit.arrays import Floats, moments, ratio, total
 from phototo_analysis.scores.ratings import Ratings
 
 MAX_ITERATIONS = 1000

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from phototo_analysis.arrays import Codes, Floats, mid_ranks, pearson, ratio, total
-from phototo_analysis.results import Model, Number, Result
+from phototo_analysis.kit.arrays import Codes, Floats, mid_ranks, pearson, ratio, total
+from phototo_analysis.kit.models import Model, Number, Result
 from phototo_analysis.scores.opinion import z_scores
 from phototo_analysis.scores.ratings import Ratings
 

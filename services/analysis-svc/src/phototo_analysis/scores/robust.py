@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phototo_analysis.arrays import Floats, ratio, t_quantile, total
+from phototo_analysis.kit.arrays import Floats, ratio, t_quantile, total
 from phototo_analysis.scores.opinion import opinion_scores
 from phototo_analysis.scores.p910 import Quality
 from phototo_analysis.scores.ratings import Ratings

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from phototo_analysis.arrays import Codes, Flags, Floats, first_rows, moments, total
 from phototo_analysis.dataset import Dataset
+from phototo_analysis.kit.arrays import Codes, Flags, Floats, first_rows, moments, total
 
 
 class Evidence:

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from phototo_analysis.arrays import Flags, total
 from phototo_analysis.dataset import Dataset, FunnelRow
-from phototo_analysis.results import Model, Result
+from phototo_analysis.kit.arrays import Flags, total
+from phototo_analysis.kit.models import Model, Result
 from phototo_analysis.screening.rules import Rules
 from phototo_analysis.screening.verdicts import Verdicts
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from phototo_analysis.arrays import Codes, Flags, encode, first_rows
 from phototo_analysis.dataset import Dataset
+from phototo_analysis.kit.arrays import Codes, Flags, encode, first_rows
 from phototo_analysis.scores.outliers import agreement, bt500_outliers
 from phototo_analysis.screening.evidence import Evidence
 from phototo_analysis.screening.rules import Rules

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from phototo_analysis.results import Model, Number, Result
-from phototo_analysis.words import count
+from phototo_analysis.kit.models import Model, Number, Result
+from phototo_analysis.kit.wording import count
 
 
 class GroupChoice(Model):

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from phototo_analysis.arrays import Flags
+from phototo_analysis.kit.arrays import Flags
 
 
 def finite(value: float | None) -> float | None:

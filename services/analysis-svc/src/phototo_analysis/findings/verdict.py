@@ -7,11 +7,11 @@ from pydantic import Field
 from phototo_analysis.analysis import Analysis
 from phototo_analysis.dataset import is_original
 from phototo_analysis.inference.conditions import Conditions, Contrast
-from phototo_analysis.results import Result
+from phototo_analysis.kit.models import Result
+from phototo_analysis.kit.wording import count, listed, number, p_is, percent, quoted
 from phototo_analysis.scores.design import count_blocks
-from phototo_analysis.stimuli import split_photos
+from phototo_analysis.tables.stimuli import split_photos
 from phototo_analysis.triage.measures import is_triage, triage
-from phototo_analysis.words import count, listed, number, p_is, percent, quoted
 
 MAX_SENTENCES = 6
 FEW_CLUSTERS = 10

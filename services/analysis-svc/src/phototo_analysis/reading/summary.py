@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from phototo_analysis.dataset import Dataset, Reading
-from phototo_analysis.results import Model
+from phototo_analysis.kit.models import Model
 
 
 class Summary(Model):

@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from phototo_analysis.arrays import Flags, Floats, total
 from phototo_analysis.choices.scaling import bradley_terry, thurstone
 from phototo_analysis.choices.trials import Choices
 from phototo_analysis.dataset import Dataset
-from phototo_analysis.results import Model, first_reason
+from phototo_analysis.kit.arrays import Flags, Floats, total
+from phototo_analysis.kit.models import Model, first_reason
 from phototo_analysis.scores.opinion import maoz, opinion_scores
 from phototo_analysis.scores.p910 import Quality
 from phototo_analysis.scores.ratings import Ratings

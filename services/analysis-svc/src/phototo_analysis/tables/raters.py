@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from phototo_analysis.arrays import Codes, Flags, Floats, first_rows, moments, total
 from phototo_analysis.dataset import Dataset
-from phototo_analysis.results import Model, first_reason
+from phototo_analysis.kit.arrays import Codes, Flags, Floats, first_rows, moments, total
+from phototo_analysis.kit.models import Model, first_reason
 from phototo_analysis.scores.outliers import agreement, bt500_outliers, others_means
 from phototo_analysis.scores.p910 import Quality
 from phototo_analysis.screening.evidence import Evidence

@@ -1,24 +1,18 @@
-"""Looking into screening: one rater's case, and what other thresholds would change."""
-
-from collections.abc import Mapping
-from typing import Any
+"""One rater's verdict, its evidence, and their ratings against the crowd's."""
 
 import numpy as np
 import polars as pl
 from pydantic import Field
 
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.arrays import first_rows, pearson, total
-from phototo_analysis.conclusion import Verdict, verdict
-from phototo_analysis.inference.conditions import Contrast
-from phototo_analysis.raters import RaterRow
+from phototo_analysis.kit.arrays import first_rows, total
+from phototo_analysis.kit.models import Model, Number, Result
+from phototo_analysis.kit.wording import count, number
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure
-from phototo_analysis.results import Model, Number, Result
 from phototo_analysis.scores.outliers import others_means
 from phototo_analysis.screening.evidence import Evidence
-from phototo_analysis.screening.outcome import Screening
-from phototo_analysis.words import count, number
+from phototo_analysis.tables.raters import RaterRow
 from phototo_common.errors import NotFound
 
 MAX_LISTED = 5000
@@ -46,19 +40,6 @@ class RaterCase(Result):
     rounds: list[RoundEvidence]
     ratings: list[RatingAgainstCrowd] = Field(description=f"The first {MAX_LISTED:,}.")
     figure: Figure
-
-
-class Outcome(Model):
-    screening: Screening
-    verdict: Verdict
-    contrasts: list[Contrast]
-
-
-class ThresholdPreview(Result):
-    before: Outcome
-    after: Outcome
-    changed_raters: list[str] = Field(description="Who gains or loses a kept rating.")
-    score_correlation: Number = Field(description="Of the stimuli's scores before and after.")
 
 
 def rater_case(analysis: Analysis, name: str) -> RaterCase:
@@ -93,24 +74,6 @@ def rater_case(analysis: Analysis, name: str) -> RaterCase:
         ),
     )
     return analysis.marked(case)
-
-
-def preview_thresholds(analysis: Analysis, changes: Mapping[str, Any]) -> ThresholdPreview:
-    """`changes` is like a study file's `screening:`, and is laid over the rules in force."""
-    after = analysis.with_rules(changes)
-    moved = np.unique(analysis.dataset.raters.codes[analysis.verdicts.kept != after.verdicts.kept])
-    before_and_after = (
-        Outcome(screening=one.screening, verdict=verdict(one), contrasts=one.conditions.contrasts)
-        for one in (analysis, after)
-    )
-    result = ThresholdPreview(
-        before=next(before_and_after),
-        after=next(before_and_after),
-        changed_raters=analysis.dataset.raters.names.gather(moved).to_list(),
-        score_correlation=pearson(analysis.outcome, after.outcome),
-    )
-    result.explain("Too few stimuli have kept ratings both before and after.")
-    return analysis.marked(result)
 
 
 def _rounds(analysis: Analysis, code: int) -> list[RoundEvidence]:

@@ -6,11 +6,11 @@ import polars as pl
 
 from phototo_analysis import findings
 from phototo_analysis.analysis import Analysis
-from phototo_analysis.conclusion import verdict
-from phototo_analysis.raters import RaterRow
-from phototo_analysis.results import Model
-from phototo_analysis.stimuli import StimulusRow
-from phototo_analysis.summary import summarise
+from phototo_analysis.findings.verdict import verdict
+from phototo_analysis.kit.models import Model
+from phototo_analysis.reading.summary import summarise
+from phototo_analysis.tables.raters import RaterRow
+from phototo_analysis.tables.stimuli import StimulusRow
 
 
 def stimuli(analysis: Analysis) -> pl.DataFrame:

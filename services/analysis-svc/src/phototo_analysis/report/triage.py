@@ -1,11 +1,11 @@
 """The triage measures as a section of the report."""
 
 from phototo_analysis.analysis import Analysis
+from phototo_analysis.kit.wording import p_is, percent
 from phototo_analysis.report import figures
 from phototo_analysis.report.model import Figure, Format, Section, table
 from phototo_analysis.triage.measures import is_triage, triage
 from phototo_analysis.triage.results import AttentionShares, Triage
-from phototo_analysis.words import p_is, percent
 
 
 def triage_section(analysis: Analysis) -> Section | None:

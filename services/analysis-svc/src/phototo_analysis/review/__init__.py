@@ -1,0 +1,1 @@
+"""Looking into screening: one rater's case, and what other thresholds would change."""
