@@ -39,9 +39,10 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public photos and ratings, which the repository does not hold."""
-    folder = Path(os.environ.get("PHOTOTO_TEST_DATA", ROOT.parent / "shared" / "data"))
+    named = os.environ.get("PHOTOTO_TEST_DATA")
+    folder = Path(named or ROOT.parent / "shared" / "data")
     if not folder.is_dir():
-        skip_unless_ci("PHOTOTO_TEST_DATA names no folder of test data")
+        (pytest.fail if named else pytest.skip)("PHOTOTO_TEST_DATA names no folder of test data")
     return folder
 
 

@@ -4,6 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from phototo_analysis.api.app import create_app
+from tests.references import REFERENCES
 from tests.support import bearer
 
 
@@ -13,11 +14,13 @@ def api(settings):
 
 
 @pytest.fixture
-def published(shared_data):
-    """A public ratings file, and the values that other tools give for it."""
+def published(request):
+    """A ratings file, our own or a public one, and the values that other tools give for it."""
 
     def find(name):
-        path = shared_data / "ratings" / f"{name}.csv"
+        is_ours = name.startswith("simulated")
+        folder = REFERENCES if is_ours else request.getfixturevalue("shared_data")
+        path = folder / "ratings" / f"{name}.csv"
         return path, json.loads(path.with_suffix(".expected.json").read_text())
 
     return find

@@ -64,7 +64,7 @@ def test_every_result_is_served_as_its_schema_says_and_is_marked_simulated(api, 
 
 
 def test_an_upload_gives_the_published_values_on_any_replica(api, settings, published):
-    path, expected = published("nflx_public")
+    path, expected = published("simulated_lab")
     id = api.post("/datasets", content=path.read_bytes()).json()["id"]
     replica = TestClient(create_app(settings), api.base_url, headers=bearer())
     stimuli = replica.get(

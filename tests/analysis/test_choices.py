@@ -14,6 +14,7 @@ from tests.analysis.studies import as_choices, filter_study
 @pytest.mark.parametrize(
     ("file", "name"),
     [
+        ("simulated_pairs.csv", "simulated_pairs"),
         ("pairs_sharpening.csv", "pairs_sharpening"),
         ("pairs_tone_mapping.csv", "pairs_tone_mapping"),
         ("as-published/pwcmp_tmo_cmp_data.csv", "pairs_tone_mapping"),

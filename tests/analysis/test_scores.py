@@ -16,6 +16,7 @@ from phototo_analysis.scores.p910 import p910
 from phototo_analysis.scores.ratings import Ratings
 from phototo_analysis.scores.robust import robust_quality
 
+SIMULATED = ["simulated_lab", "simulated_crowd"]
 RATED = [
     "avt_ai_image_appeal",
     "crowd_speech_701",
@@ -44,7 +45,7 @@ def analysed(rows, **options):
     )
 
 
-@pytest.mark.parametrize("name", RATED)
+@pytest.mark.parametrize("name", SIMULATED + RATED)
 def test_scores_match_the_published_tools(published, name):
     path, expected = published(name)
     analysis = Analysis(read_dataset(path), "none", "p910")
@@ -66,7 +67,7 @@ def test_scores_match_the_published_tools(published, name):
         assert "State them" in analysis.sos.reasons["a"]
 
 
-@pytest.mark.parametrize("name", RATED)
+@pytest.mark.parametrize("name", SIMULATED + RATED)
 def test_reliability_matches_the_published_tools(published, name):
     path, expected = published(name)
     found = Analysis(read_dataset(path), "none").reliability

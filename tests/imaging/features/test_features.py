@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from scipy.stats import spearmanr
+from skimage import data as samples
 from skimage.color import rgb2gray, rgb2hsv, rgb2lab
 from skimage.measure import blur_effect, shannon_entropy
 
@@ -23,7 +24,17 @@ from phototo_imaging.features.contrast import (
 from phototo_imaging.looks import load_look
 from phototo_imaging.pixels import to_grey, to_lab
 from tests.imaging.pictures import astronaut, flat, random_photo, small_photos
+from tests.references import REFERENCES
 from tests.support import ROOT
+
+
+@pytest.mark.parametrize("name", ["astronaut", "chelsea", "coffee"])
+def test_sample_photos_match_the_values_from_r(name):
+    expected = json.loads((REFERENCES / "photos.expected.json").read_text())["photos"][name]
+    found = measure(getattr(samples, name)()[:200, :400], list(expected))
+    # R's CIELAB has a slightly different matrix.
+    assert found.pop("colour_cast") == pytest.approx(expected.pop("colour_cast"), abs=0.2)
+    assert found == pytest.approx(expected, rel=1e-3, abs=1e-5)
 
 
 def test_real_photos_match_the_reference_values(shared_data):
