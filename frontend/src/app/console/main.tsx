@@ -7,10 +7,12 @@ import { createBrowserRouter, RouterProvider } from "react-router";
 
 import { acceptSignInLinks } from "@/features/console/access/sign-in-link";
 import { queryClient } from "@/shared/console/query-client";
+import { ignoreSecondPresses } from "@/shared/console/second-presses";
 
 import { routes } from "./routes";
 
 acceptSignInLinks();
+ignoreSecondPresses();
 
 // A file that misses its drop zone would otherwise open in place of the console.
 for (const type of ["dragover", "drop"] as const) {

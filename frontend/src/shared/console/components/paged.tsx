@@ -28,14 +28,26 @@ export function Paged<Item>({ items, size, noun, children }: PagedProps<Item>) {
       {children(shown, page * size)}
       {last > 0 && (
         <div className="row spread">
-          <Button small icon="left" disabled={page === 0} onClick={() => turn(page - 1)}>
+          <Button
+            small
+            data-repeats
+            icon="left"
+            disabled={page === 0}
+            onClick={() => turn(page - 1)}
+          >
             Previous
           </Button>
           <span className="hint" role="status">
             {number(page * size + 1)}–{number(page * size + shown.length)} of {number(items.length)}
             <span className="visually-hidden"> {noun}</span>
           </span>
-          <Button small icon="right" disabled={page === last} onClick={() => turn(page + 1)}>
+          <Button
+            small
+            data-repeats
+            icon="right"
+            disabled={page === last}
+            onClick={() => turn(page + 1)}
+          >
             Next
           </Button>
         </div>

@@ -71,7 +71,7 @@ function DecisionForm({ slug, rater }: { slug: string; rater: Rater }) {
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!recording.isPending) recording.mutate();
+        recording.mutate();
       }}
     >
       <Segments

@@ -1,4 +1,4 @@
-import { createContext, type MouseEvent, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 
 import type { Order } from "../queries";
 import { OutcomeDialog } from "./outcome-dialog";
@@ -10,11 +10,6 @@ const Begin = createContext<(wish: Wish) => void>(() => undefined);
 /** Begins an order, from anywhere inside `Ordering`. */
 export const useOrdering = () => use(Begin);
 
-/** The button that pays appears where “Show the total” was, under a double click's second half. */
-function ignoreSecondClick(event: MouseEvent) {
-  if (event.detail > 1) event.preventDefault();
-}
-
 /** Each order takes three steps: its terms, its total, and its outcome. */
 export function Ordering({ children }: { children: ReactNode }) {
   const [wish, setWish] = useState<Wish | null>(null);
@@ -25,9 +20,7 @@ export function Ordering({ children }: { children: ReactNode }) {
       {children}
       {wish && <TermsDialog wish={wish} onQuoted={setQuote} onClose={() => setWish(null)} />}
       {quote && !wish && (
-        <div hidden onClickCapture={ignoreSecondClick}>
-          <QuoteDialog quote={quote} onPlaced={setPlaced} onClose={() => setQuote(null)} />
-        </div>
+        <QuoteDialog quote={quote} onPlaced={setPlaced} onClose={() => setQuote(null)} />
       )}
       {placed && !quote && <OutcomeDialog placed={placed} onClose={() => setPlaced(null)} />}
     </Begin>

@@ -1,0 +1,40 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { act, render, screen } from "@testing-library/react";
+import userEvent from "@testing-library/user-event";
+import { expect, test, vi } from "vitest";
+
+import { ActionButton } from "./components/action-button";
+import { queryClient } from "./query-client";
+import { ignoreSecondPresses } from "./second-presses";
+
+ignoreSecondPresses();
+
+function setUp() {
+  const action = vi.fn(() => Promise.resolve());
+  render(
+    <QueryClientProvider client={queryClient}>
+      <ActionButton action={action} />
+    </QueryClientProvider>,
+  );
+  return { action, button: screen.getByRole("button") };
+}
+
+test("a double click acts once although the work is done between its halves", async () => {
+  const { action, button } = setUp();
+  await userEvent.dblClick(button);
+  expect(action).toHaveBeenCalledOnce();
+  await userEvent.click(button);
+  expect(action).toHaveBeenCalledTimes(2);
+});
+
+test("two clicks before anything is drawn act once", async () => {
+  const { action, button } = setUp();
+  await act(() => Promise.resolve([button.click(), button.click()]));
+  expect(action).toHaveBeenCalledOnce();
+});
+
+test("a held Enter acts once", async () => {
+  const { action } = setUp();
+  await userEvent.keyboard("{Tab}{Enter>3/}");
+  expect(action).toHaveBeenCalledOnce();
+});
