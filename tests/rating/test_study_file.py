@@ -40,7 +40,7 @@ def test_the_file_may_come_from_any_editor(encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (BASE + "title: Again", "Line 7: `title` is set twice"),
+        (BASE + "title: Again", "Line 7: “title” is set twice"),
         (BASE + "about: a: b", "Line 7"),
         (BASE + "\tabout: a", "Line 7"),
         ("- a\n- b", "name: value"),

@@ -55,7 +55,7 @@ def test_a_filter_replies_at_full_size(api, format):
 @pytest.mark.parametrize(
     ("body", "status", "message"),
     [
-        (b"", 422, "no body"),
+        (b"", 422, "The file is empty"),
         (b"hello", 422, "not an image"),
         (saved(astronaut(), "JPEG")[:9000], 422, "truncated"),
         (png_header(20_000, 20_000), 413, "200 megapixels"),
@@ -112,7 +112,7 @@ def test_an_uploaded_photo_under_a_researchers_own_look(api):
         ({"filter": "hefty"}, "earlybird"),
         ({"filter": "hefe", "strength": 2}, "strength"),
         ({"cube": "LUT_3D_SIZE 2"}, "8 rows"),
-        ({"recipe": {"steps": [{"step": "blur"}]}}, "recipe.steps.0.blur.sigma"),
+        ({"recipe": {"steps": [{"step": "blur"}]}}, "recipe.steps.0.sigma"),
     ],
 )
 def test_a_faulty_look_is_explained(api, look, message):

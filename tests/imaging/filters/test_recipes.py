@@ -208,7 +208,7 @@ def test_degradations_have_their_stated_doses():
     [
         ("steps: [{step: contrast, amout: 3}]", "amout: Unknown field"),
         ("steps: [{step: sepia}]", "steps.0.*curves"),
-        ("steps: [{step: blur, sigma: .nan}]", "steps.0.blur.sigma"),
+        ("steps: [{step: blur, sigma: .nan}]", "steps.0.sigma"),
         ("steps: [{step: curves, all: [[9, 0], [9, 5]]}]", "rising input"),
         ("steps: [{step: levels, input: [200, 100]}]", "black below white"),
         ("format: 2\nsteps: []", "format"),

@@ -4,22 +4,23 @@ import type * as Analysis from "@/api/analysis";
 import type * as Imaging from "@/api/imaging";
 import type * as Rating from "@/api/rating";
 
-import { plainly } from "./plain-words";
 import { getToken } from "./token";
+import { type FieldProblem, wordFailure, wordField } from "./wording";
 
 export type RatingTypes = Rating.components["schemas"];
 export type ImagingTypes = Imaging.components["schemas"];
 export type AnalysisTypes = Analysis.components["schemas"];
-export type FieldProblem = Pick<RatingTypes["FieldProblem"], "field" | "message">;
+export type { FieldProblem };
 
-/** A refusal or failure, with the server's words. Its status is 0 if no server answered. */
+/** A refusal or failure, worded for the page. Its status is 0 if no server answered. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
-    detail: string,
+    message: string,
     readonly fields: FieldProblem[] = [],
+    readonly code = "",
   ) {
-    super(detail);
+    super(message);
   }
 
   get mayPass() {
@@ -29,6 +30,9 @@ export class ApiError extends Error {
 
 export const hasStatus = (error: unknown, status: number) =>
   error instanceof ApiError && error.status === status;
+
+export const hasCode = (error: unknown, code: string) =>
+  error instanceof ApiError && error.code === code;
 
 export async function signedFetch(request: Request) {
   const token = getToken();
@@ -55,9 +59,14 @@ export type Reply<Data> = Promise<{ data?: Data; error?: unknown; response: Resp
 export async function call<Data>(reply: Reply<Data>): Promise<Data> {
   const { data, error, response } = await reply;
   if (response.ok) return data as Data;
-  const { detail, errors } = (error ?? {}) as Partial<RatingTypes["ProblemDocument"]>;
-  const fallback = `The server answered with error ${response.status}. Try again shortly.`;
-  throw new ApiError(response.status, detail ?? fallback, errors);
+  // A gateway's failure is no problem document.
+  const {
+    code = "",
+    detail = `The server answered with error ${response.status}. Try again shortly.`,
+    errors = [],
+  } = (error ?? {}) as Partial<RatingTypes["ProblemDocument"]>;
+  const fields = errors.map(wordField);
+  throw new ApiError(response.status, wordFailure(code, detail, fields), fields, code);
 }
 
 /** The options that send a file as a request's raw body. */
@@ -72,6 +81,5 @@ export function fileBody(file: Blob) {
 /** The message for one field of a refused request, or for anything inside that field. */
 export function fieldError(error: unknown, field: string) {
   const problems = error instanceof ApiError ? error.fields : [];
-  const found = problems.find((problem) => `${problem.field}.`.startsWith(`${field}.`));
-  return found && plainly(found.message);
+  return problems.find((problem) => `${problem.field}.`.startsWith(`${field}.`))?.message;
 }

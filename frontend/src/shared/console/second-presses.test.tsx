@@ -29,7 +29,11 @@ test("a double click acts once although the work is done between its halves", as
 
 test("two clicks before anything is drawn act once", async () => {
   const { action, button } = setUp();
-  await act(() => Promise.resolve([button.click(), button.click()]));
+  await act(async () => {
+    button.click();
+    button.click();
+    await Promise.resolve();
+  });
   expect(action).toHaveBeenCalledOnce();
 });
 

@@ -23,7 +23,7 @@ export function ignoreSecondPresses() {
     (event) => {
       const control = (event.target as Element).closest("button:not([data-repeats]), a");
       if (!control) return;
-      if (event.detail > 1 || control === justPressed) return ignore(event);
+      if (event.detail > 1 || control === justPressed) ignore(event);
       justPressed = control;
       setTimeout(() => (justPressed = null));
     },

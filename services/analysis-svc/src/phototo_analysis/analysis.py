@@ -206,7 +206,7 @@ def _scale(dataset: Dataset, name: str | None) -> Scale:
         if name in (None, scale.name):
             return scale
     known = ", ".join(f"“{scale.name}”" for scale in scales)
-    raise BadInput(f"scale: There is no scale “{name}”. This dataset has {known}.")
+    raise BadInput.at("scale", f"There is no scale “{name}”. This dataset has {known}.")
 
 
 def _study_rules(dataset: Dataset) -> Rules:

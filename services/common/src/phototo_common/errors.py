@@ -1,9 +1,9 @@
 """The one error family. Programs go by its code; its text names the field or row, and the fix."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from phototo_common.plain_words import plainly
+from phototo_common.plain_words import place_of, plainly
 
 
 class FieldError(NamedTuple):
@@ -28,6 +28,16 @@ class Problem(Exception):
         self.detail = detail
         self.errors = list(errors)
 
+    @classmethod
+    def at(cls, field: str, message: str, code: str | None = None) -> Self:
+        """One field is to blame."""
+        return cls(f"{field}: {message}", [FieldError(field, message, code or "invalid")], code)
+
+    def under(self, place: str) -> list[FieldError]:
+        """The same faults, as those of something larger in which they lie at this place."""
+        errors = self.errors or [FieldError("", self.detail, self.code)]
+        return [error._replace(field=f"{place}.{error.field}".rstrip(".")) for error in errors]
+
 
 class BadInput(Problem):
     status = 422
@@ -42,9 +52,12 @@ class BadInput(Problem):
         return cls("\n".join(lines), errors)
 
     @classmethod
-    def from_pydantic(cls, errors: Iterable[Mapping[str, Any]]) -> "BadInput":
-        """Keeps places and messages, never the input, which may hold a secret."""
-        return cls.in_fields([_field_error(error) for error in errors])
+    def from_pydantic(cls, errors: Iterable[Mapping[str, Any]], given: object = None) -> "BadInput":
+        """Keeps places and messages, never the input, which may hold a secret.
+
+        Pass what was validated as `given` wherever the model has a union.
+        """
+        return cls.in_fields([FieldError(place_of(e, given), *plainly(e)) for e in errors])
 
 
 class Unauthorized(Problem):
@@ -103,10 +116,3 @@ def problem_for(
     """The error that a reply with this status stands for."""
     kinds = {kind.status: kind for kind in Problem.__subclasses__()}
     return kinds.get(status, Unavailable)(detail, errors, code)
-
-
-def _field_error(error: Mapping[str, Any]) -> FieldError:
-    place = [str(part) for part in error["loc"]]
-    if place[:1] in (["body"], ["query"], ["path"]):
-        place = place[1:]
-    return FieldError(".".join(place), plainly(error), error["type"])

@@ -58,7 +58,7 @@ def _refuse_repeated_keys(mapping: yaml.MappingNode) -> None:
     seen = set()
     for key, _ in mapping.value:
         if (name := str(key.value)) in seen:
-            raise BadInput(f"Line {key.start_mark.line + 1}: `{name}` is set twice. Keep one.")
+            raise BadInput(f"Line {key.start_mark.line + 1}: “{name}” is set twice. Keep one.")
         seen.add(name)
 
 
@@ -74,5 +74,5 @@ def read_fields(data: bytes, what: str = "study file") -> dict[str, Any]:
     except (yaml.YAMLError, ValueError) as error:
         raise BadInput(f"The {what} is not valid YAML: {error}") from None
     if not isinstance(fields, dict):
-        raise BadInput(f"A {what} is a list of `name: value` lines.")
+        raise BadInput(f"A {what} is a list of “name: value” lines.")
     return {name: value for name, value in fields.items() if value is not None}

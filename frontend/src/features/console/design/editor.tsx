@@ -51,7 +51,7 @@ export function Editor({ children, ...given }: EditorProps) {
 
   // A refusal stands until the next edit. From then on the running check speaks.
   const refusal = saving.variables === draft ? saving.error : null;
-  const refused = problemsIn(refusal, draft.design);
+  const refused = problemsIn(refusal);
   const early = saving.isIdle && !draft.photos.length;
   const checked = (check.data?.problems ?? []).filter(
     ({ field }) => !(early && field === "photos"),

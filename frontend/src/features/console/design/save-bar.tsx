@@ -1,6 +1,7 @@
 import { Button } from "@/shared/console/components/button";
 import { ConfirmButton } from "@/shared/console/components/dialog";
 import { count } from "@/shared/console/format";
+import { placeLabel } from "@/shared/console/wording";
 
 import { freshDraft } from "./draft/opening";
 import { useEditing } from "./editing";
@@ -53,7 +54,11 @@ function Status({ uploading }: { uploading: boolean }) {
   const [first] = problems;
   if (first) {
     const section = sectionOf(first.field);
-    const place = section ? <a href={`#${section}`}>{SECTIONS[section].title}</a> : first.field;
+    const place = section ? (
+      <a href={`#${section}`}>{SECTIONS[section].title}</a>
+    ) : (
+      placeLabel(first.field)
+    );
     return (
       <span className="field-error">
         {count(problems.length, "thing")} to mend{problems.length > 1 && ", first"} in {place}:{" "}

@@ -9,6 +9,7 @@ import { Notice } from "@/shared/console/components/notice";
 import { saveBlob } from "@/shared/console/download";
 import { dateTime, duration, number } from "@/shared/console/format";
 import { useStudy } from "@/shared/console/study";
+import { plainly } from "@/shared/console/wording";
 
 import { CodeCheckDialog } from "./ledger/code-check-dialog";
 import { money } from "./money";
@@ -34,7 +35,9 @@ export function SourceCard({ source }: { source: PaidSource }) {
 
   return (
     <Card title={name} hint={connection(source)}>
-      {source.problem && <Notice tone="warning">The last reading failed. {source.problem}</Notice>}
+      {source.problem && (
+        <Notice tone="warning">The last reading failed. {plainly(source.problem)}</Notice>
+      )}
       {source.pay === null && Boolean(people.owed) && (
         <Notice>
           The pay for a round is not known, so what is owed is not in the totals. Set it under

@@ -17,6 +17,7 @@ import {
   studyQuery,
   useStudy,
 } from "@/shared/console/study";
+import { plainly } from "@/shared/console/wording";
 
 import { StateActions } from "./state-actions";
 import { StateBadge } from "./state-badge";
@@ -62,7 +63,7 @@ function Preparation({ study }: { study: Study }) {
   if (study.problem) {
     return (
       <Notice tone="bad">
-        The stimuli could not be made. {study.problem}
+        The stimuli could not be made. {plainly(study.problem)}
         {"\n"}Mend this under Design, and save the draft again.
       </Notice>
     );

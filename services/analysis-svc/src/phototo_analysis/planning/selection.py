@@ -76,18 +76,18 @@ def rated_candidates(analysis: Analysis) -> pl.DataFrame:
 def choose_photos(candidates: pl.DataFrame, wish: Wish) -> Selection:
     """Makes the counts in each attribute's levels as equal as the candidates allow."""
     if wish.count > candidates.height:
-        raise BadInput(f"count: There are only {candidates.height:,} photos to choose from.")
+        raise BadInput.at("count", f"There are only {candidates.height:,} photos to choose from.")
     levels = _levels(candidates, wish.cover)
     if candidates.height * wish.count * len(levels) > MAX_WORK:
         raise TooLarge("That is too many photos and attributes at once. Cover fewer attributes.")
     if unknown := set(wish.include) - set(candidates["photo"]):
-        raise BadInput(f"include: There is no photo “{min(unknown)}”.")
+        raise BadInput.at("include", f"There is no photo “{min(unknown)}”.")
     anchors = np.zeros(candidates.height, bool)
     if wish.anchors_by:
         anchors[_anchors(_column(candidates, wish.anchors_by, "anchors_by"), wish.anchors)] = True
     fixed = anchors | candidates["photo"].is_in(wish.include).to_numpy()
     if fixed.sum() > wish.count:
-        raise BadInput(f"count: The anchors and included photos are already {fixed.sum():,}.")
+        raise BadInput.at("count", f"The anchors and included photos are already {fixed.sum():,}.")
     chosen = _balance(list(levels.values()), fixed, wish.count, wish.seed)
     return Selection(
         photos=[
@@ -116,7 +116,7 @@ def choose_photos(candidates: pl.DataFrame, wish: Wish) -> Selection:
 def _column(candidates: pl.DataFrame, name: str, field: str) -> pl.Series:
     if name not in candidates.columns[1:]:
         known = Columns.listed(candidates.columns[1:]) or "none"
-        raise BadInput(f"{field}: There is no attribute “{name}”. The attributes are {known}.")
+        raise BadInput.at(field, f"There is no attribute “{name}”. The attributes are {known}.")
     return candidates[name]
 
 
@@ -142,7 +142,9 @@ def _levels(candidates: pl.DataFrame, cover: list[str]) -> dict[str, Levels]:
 
 def _anchors(values: pl.Series, count: int) -> Codes:
     if not values.dtype.is_numeric() or values.count() < count:
-        raise BadInput(f"anchors_by: “{values.name}” must be a number for at least {count} photos.")
+        raise BadInput.at(
+            "anchors_by", f"“{values.name}” must be a number for at least {count} photos."
+        )
     order = np.argsort(values.to_numpy(), kind="stable")
     return order[np.linspace(0, values.count() - 1, count).round().astype(np.intp)]
 

@@ -106,7 +106,7 @@ class Columns:
         alike = (column for column in self._all if plain(column) == plain(name))
         if column := name if name in self._all else next(alike, None):
             return column
-        raise BadInput(f"{role}: There is no column “{name}”. {self.overview()}")
+        raise BadInput.at(role, f"There is no column “{name}”. {self.overview()}")
 
     def find(self, role: str) -> str | None:
         if role in self._stated:

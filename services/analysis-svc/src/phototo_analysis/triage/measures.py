@@ -140,7 +140,7 @@ def _with_fixations(
 def _choices(shots: pl.DataFrame, worst: Sequence[str], dataset: Dataset) -> list[GroupChoice]:
     named = matched(worst, dataset.stimuli.names)
     if unknown := [name for name in worst if name not in named]:
-        raise BadInput(f"worst: There is no single shot “{unknown[0]}”. Give its whole name.")
+        raise BadInput.at("worst", f"There is no single shot “{unknown[0]}”. Give its whole name.")
     viewers = dict(shots.group_by("group").agg(pl.n_unique("trial")).iter_rows())
     counts = shots.group_by("group", "stimulus").agg(pl.sum("picked"), pl.median("position"))
     votes: dict[str, dict[str, int]] = defaultdict(dict)
@@ -155,9 +155,9 @@ def _choice(group: str, votes: dict[str, int], viewers: int, named: set[str]) ->
     best = next((shot for shot, picks in votes.items() if picks > viewers / 2), None)
     others = {shot: picks for shot, picks in votes.items() if shot != best}
     if len(given := sorted(named & set(votes))) > 1:
-        raise BadInput(f"worst: {given[0]} and {given[1]} are of one group. Name only one.")
+        raise BadInput.at("worst", f"{given[0]} and {given[1]} are of one group. Name only one.")
     if best in given:
-        raise BadInput(f"worst: A majority picked {best} as the best. Name another, or none.")
+        raise BadInput.at("worst", f"A majority picked {best} as the best. Name another, or none.")
     least = given or [shot for shot, picks in others.items() if picks == min(others.values())]
     return GroupChoice(
         group=group,

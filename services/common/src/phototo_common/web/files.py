@@ -19,7 +19,7 @@ RAW_BODY: dict[str, Any] = {
 async def _upload(request: Request) -> bytes:
     if body := await request.body():
         return body
-    raise BadInput("The request has no body. Send the file itself as the body.")
+    raise BadInput("The file is empty.", code="empty_file")
 
 
 Upload = Annotated[bytes, Depends(_upload)]

@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from phototo_common.errors import BadInput, Problem, Unavailable
+from phototo_common.errors import BadInput, FieldError, Problem, Unavailable
+from phototo_common.plain_words import place_of, plainly
 
 logger = logging.getLogger(__name__)
 
@@ -59,6 +60,14 @@ def _kind_of_cause(error: BaseException) -> str:
     return str(getattr(error, "sqlite_errorname", type(error).__name__))
 
 
+def _in_request(error: dict[str, Any], body: object) -> FieldError:
+    part, *path = error["loc"]
+    if error["type"] == "json_invalid":
+        path = []  # It is the number of a character.
+    place = place_of(error | {"loc": path}, body if part == "body" else None)
+    return FieldError(place, *plainly(error))
+
+
 def answer_errors_as_problems(app: FastAPI) -> None:
     @app.exception_handler(Problem)
     async def known(_: Request, problem: Problem) -> Response:
@@ -68,7 +77,9 @@ def answer_errors_as_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
-        return problem_response(BadInput.from_pydantic(error.errors()))
+        return problem_response(
+            BadInput.in_fields([_in_request(e, error.body) for e in error.errors()])
+        )
 
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, error: HTTPException) -> Response:

@@ -37,7 +37,7 @@ def album_of(photos: Sequence[StoredPhoto], blobs: Blobs) -> Album:
     files = {}
     for photo in photos:
         if photo.name in files:
-            raise BadInput(f"photos: Two are named “{photo.name}”. Rename one.")
+            raise BadInput.at("photos", f"Two are named “{photo.name}”. Rename one.")
         files[photo.name] = partial(_read, blobs, photo)
     return Album(files)
 

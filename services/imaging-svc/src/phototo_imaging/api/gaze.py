@@ -43,7 +43,7 @@ class Session(BaseModel):
 
     def viewing(self, album: Album, blobs: Blobs) -> Viewing:
         if not self.recordings:
-            raise BadInput("recordings: Give the id of at least one.")
+            raise BadInput.at("recordings", "Give the id of at least one.")
         recording = combined([stored_recording(blobs, id) for id in self.recordings])
         return view(with_trials(recording, self.trials), album, self.setup)
 
@@ -112,7 +112,7 @@ def draw_heat_map(_: Reader, body: HeatMapDraw, blobs: BlobStore) -> Response:
     """A JPEG over the photo, or a PNG for the styles `map` and `region`."""
     source = body.source(blobs)
     if body.stimulus not in source.names:
-        raise BadInput(f"stimulus: “{body.stimulus}” is not a photo that was looked at.")
+        raise BadInput.at("stimulus", f"“{body.stimulus}” is not a photo that was looked at.")
     level = threshold(source) if body.threshold is None else body.threshold
     format = overlay.FORMATS[body.style]
     drawn = overlay.draw(source, body.stimulus, level, body.style, body.size)

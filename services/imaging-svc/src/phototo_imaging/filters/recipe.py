@@ -54,10 +54,11 @@ class Recipe(BaseModel):
 
 def parse_recipe(data: bytes) -> Recipe:
     """From a file of YAML, or JSON."""
+    fields = read_fields(data, "recipe")
     try:
-        return Recipe.model_validate(read_fields(data, "recipe"))
+        return Recipe.model_validate(fields)
     except ValidationError as error:
-        raise BadInput.from_pydantic(error.errors()) from None
+        raise BadInput.from_pydantic(error.errors(), fields) from None
 
 
 @cache

@@ -45,11 +45,11 @@ async def check_with_services(context: Context, design: Design) -> dict[str, Any
             if condition.look:
                 await context.imaging.call("POST", "/looks/check", json=condition.look)
         except BadInput as problem:
-            errors.append(FieldError(f"conditions.{number}", problem.detail))
+            errors += problem.under(f"conditions.{number}")
     try:
         reply = await context.analysis.call("POST", "/screening/rules", json=design.screening)
     except BadInput as problem:
-        errors.append(FieldError("screening", problem.detail))
+        errors += problem.under("screening")
     _raise_any(errors)
     rules: dict[str, Any] = reply.json()
     return rules

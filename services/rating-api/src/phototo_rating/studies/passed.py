@@ -42,7 +42,7 @@ def check_requirements(connection: Connection, design: Design) -> None:
     """Of each source's own, and of its `requires`, which if misspelt would turn everyone away."""
     errors = []
     for name, source in design.sources.items():
-        errors += [FieldError(f"sources.{name}.{field}", why) for field, why in source.faults()]
+        errors += [e._replace(field=f"sources.{name}.{e.field}") for e in source.faults()]
         if not (isinstance(source, LedgerSource) and source.requires):
             continue
         slug, earlier = _required(design, source)

@@ -19,7 +19,7 @@ def to_design(fields: dict[str, Any]) -> Design:
     try:
         return Design.model_validate(fields)
     except ValidationError as error:
-        raise BadInput.from_pydantic(error.errors()) from None
+        raise BadInput.from_pydantic(error.errors(), fields) from None
 
 
 def to_yaml(design: Design) -> str:

@@ -27,7 +27,7 @@ export function useCheck({ design, photos, notes }: Draft) {
         const outline = await call(rating.POST("/api/rating/study-checks", { body, signal }));
         return { outline, problems: [] };
       } catch (error) {
-        const problems = problemsIn(error, study.design);
+        const problems = problemsIn(error);
         if (!hasStatus(error, 422) || !problems.length) throw error;
         return { outline: null, problems };
       }

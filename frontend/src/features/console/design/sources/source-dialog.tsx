@@ -3,7 +3,6 @@ import { useState } from "react";
 import { ApiError } from "@/shared/console/api";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { ErrorNotice } from "@/shared/console/components/notice";
-import { plainly } from "@/shared/console/plain-words";
 
 import { type Source, unusedName } from "../draft/design";
 import { Binding } from "../form/binding";
@@ -27,7 +26,6 @@ export function SourceDialog({ schemas, sources, changing, onSave, onClose }: So
   );
   const [typedName, setTypedName] = useState(changing);
   const name = typedName ?? unusedName(source.kind === "open" ? "volunteers" : source.kind, taken);
-  const own = new RegExp(`^(sources\\.[^.]+\\.|${source.kind}\\.?)`);
 
   return (
     <FormDialog
@@ -41,8 +39,8 @@ export function SourceDialog({ schemas, sources, changing, onSave, onClose }: So
       {(error) => {
         const problems = (error instanceof ApiError ? error.fields : []).map(
           ({ field, message }) => ({
-            field: field.replace(own, ""),
-            message: plainly(message),
+            field: field.replace(/^sources\.[^.]+\.?/, ""),
+            message: message,
           }),
         );
         const allPlaced =

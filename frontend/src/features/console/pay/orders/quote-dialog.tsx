@@ -3,6 +3,7 @@ import { FormDialog } from "@/shared/console/components/dialog";
 import { Notice } from "@/shared/console/components/notice";
 import { number, percent, words } from "@/shared/console/format";
 import { useStudy } from "@/shared/console/study";
+import { plainly } from "@/shared/console/wording";
 
 import { money } from "../money";
 import { change, type Order } from "../queries";
@@ -48,7 +49,7 @@ export function QuoteDialog({ quote, onPlaced, onClose }: Props) {
       <Receipt lines={{ ...what, ...cost }} total={amount(quote.total)} />
       {refusal && <p className="panel">{refusal.message}</p>}
       <Reasons title="Left out" tone="neutral" reasons={quote.left_out} />
-      {obstacle && <Notice tone="warning">{obstacle}</Notice>}
+      {obstacle && <Notice tone="warning">{plainly(obstacle)}</Notice>}
       {!obstacle && quote.by_hand && (
         <Notice>This only makes a record. Do the same on the recruiter’s site.</Notice>
       )}

@@ -4,6 +4,7 @@ import { type Column, DataTable } from "@/shared/console/components/data-table";
 import { Badge } from "@/shared/console/components/notice";
 import { dateTime, words } from "@/shared/console/format";
 import { useStudy } from "@/shared/console/study";
+import { plainly } from "@/shared/console/wording";
 
 import { change } from "../queries";
 
@@ -63,7 +64,7 @@ function LastTry({ delivery: { id, attempts, next_at: next } }: { delivery: Deli
   const path = "/api/rating/studies/{slug}/deliveries/{delivery}/attempts";
   return (
     <div className="row spread">
-      {last.problem} {next && `Next: ${dateTime(next)}.`}
+      {plainly(last.problem)} {next && `Next: ${dateTime(next)}.`}
       <ActionButton small action={() => change(slug, rating.POST(path, own))}>
         Send again
       </ActionButton>
