@@ -20,11 +20,12 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from phototo_imaging.album import Album
 from phototo_imaging.appeal import regression
 from phototo_imaging.appeal.accuracy import accuracy
 from phototo_imaging.appeal.features import HAND_MADE, Vector, describe
 from phototo_imaging.appeal.scores import read_scores
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.parallel import in_parallel
 from phototo_imaging.stimuli import MAX_SIDE
 
 
@@ -42,7 +43,11 @@ def main(folder: Path) -> None:
     scores = read_scores((folder / "scores.csv").read_bytes(), score="beauty_mean", group="theme")
     album, start = Album.of_folder(folder / "images"), time.perf_counter()
     features = np.array(
-        in_parallel(lambda s: describe(album.read(s.stimulus, MAX_SIDE), HAND_MADE, True), scores)
+        in_parallel(
+            "Measuring",
+            lambda s: describe(album.read(s.stimulus, MAX_SIDE), HAND_MADE, True),
+            scores,
+        )
     )
     print(f"Features: {(time.perf_counter() - start) / len(scores):.2f} s a photo.")
     mos, noise = np.array([(score.mos, score.squared_error) for score in scores]).T

@@ -17,10 +17,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from phototo_imaging.album import Album
 from phototo_imaging.burst.ranking import rank_burst
 from phototo_imaging.decode import decode, read_photo
 from phototo_imaging.encode import encode
-from phototo_imaging.gaze.album import Album
 from phototo_imaging.photos import find_photos
 from phototo_imaging.pixels import Pixels
 

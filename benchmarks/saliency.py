@@ -21,7 +21,7 @@ from scipy.ndimage import gaussian_filter
 from sklearn.metrics import roc_auc_score
 
 from phototo_imaging.saliency import MODELS, metrics
-from phototo_imaging.saliency.files import map_as_png
+from phototo_imaging.saliency.png import map_as_png
 from training.data import PIXELS_PER_DEGREE, Example, examples
 
 SIZE = (800, 600)

@@ -7,12 +7,12 @@ from benchmarks.wide.case import Case, call
 from benchmarks.wide.photos import post_each, uploaded
 from benchmarks.wide.pictures import HEIGHT, WIDTH, photo_folder
 from phototo_imaging import saliency
+from phototo_imaging.album import Album
 from phototo_imaging.appeal.fitting import fit_appeal
 from phototo_imaging.appeal.model import AppealModel
 from phototo_imaging.appeal.scores import read_scores
 from phototo_imaging.burst.ranking import rank_burst
 from phototo_imaging.decode import read_photo
-from phototo_imaging.gaze.album import Album
 from phototo_imaging.gaze.attention import People
 from phototo_imaging.gaze.indicators import measure_gaze
 from phototo_imaging.gaze.reading import read_recordings

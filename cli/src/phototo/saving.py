@@ -31,6 +31,6 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Iterable[Path | None])
 
 def save(table: "pl.DataFrame", path: Path) -> None:
     from phototo_common.tables import write_table
-    from phototo_imaging.batch.journal import write_whole
+    from phototo_imaging.files import write_whole
 
     write_whole(path, write_table(table, cast("TableFormat", path.suffix.lower()[1:])))

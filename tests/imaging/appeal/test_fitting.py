@@ -4,12 +4,12 @@ import pickle
 import pytest
 
 from phototo_common.errors import BadInput
+from phototo_imaging.album import Album
 from phototo_imaging.appeal.fitting import fit_appeal
 from phototo_imaging.appeal.model import AppealModel
 from phototo_imaging.appeal.scores import Score, read_scores
 from phototo_imaging.decode import read_photo
 from phototo_imaging.encode import encode
-from phototo_imaging.gaze.album import Album
 from phototo_imaging.looks import Look
 from phototo_imaging.photos import find_photos
 

@@ -4,10 +4,10 @@ import pytest
 from skimage.data import astronaut, camera, chelsea, coffee
 
 from benchmarks.burst import TINTS, spoiled
+from phototo_imaging.album import Album
 from phototo_imaging.burst.ranking import PRAISE, rank_burst
 from phototo_imaging.decode import read_photo
 from phototo_imaging.encode import encode
-from phototo_imaging.gaze.album import Album
 from phototo_imaging.photos import find_photos
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from phototo_imaging.album import Album
 from phototo_imaging.encode import encode
-from phototo_imaging.gaze.album import Album
 from phototo_imaging.gaze.reading import parse_recording
 from phototo_imaging.gaze.setup import Setup
 from phototo_imaging.gaze.viewing import view

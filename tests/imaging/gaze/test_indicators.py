@@ -6,8 +6,8 @@ from scipy import ndimage
 from skimage.data import coffee
 
 from phototo_common.errors import BadInput
-from phototo_imaging.gaze.album import Album
-from phototo_imaging.gaze.attention import People, Predicted, model_region
+from phototo_imaging.album import Album
+from phototo_imaging.gaze.attention import People, Predicted
 from phototo_imaging.gaze.indicators import measure_gaze
 from phototo_imaging.gaze.overlay import draw
 from phototo_imaging.gaze.reading import read_recordings
@@ -15,6 +15,7 @@ from phototo_imaging.gaze.scoring import score_models
 from phototo_imaging.gaze.setup import Setup
 from phototo_imaging.gaze.shots import shot_tables
 from phototo_imaging.gaze.viewing import view
+from phototo_imaging.saliency.expected import model_region
 from tests.imaging.gaze.sessions import album, table, viewed
 
 

@@ -71,17 +71,6 @@ def test_what_is_left_out_is_counted_and_never_moved():
     assert all(word in " ".join(viewing.notes) for word in ("“cross”", "photo: 3", "“b.png”"))
 
 
-def test_names_match_loosely_but_never_by_chance():
-    photos = album("beach/1.jpg", "party/1.jpg", "party/Cake.JPG", "dog.jpg", "dog.png")
-    assert photos.find("C:\\study\\Party\\1.bmp") == "party/1.jpg"
-    assert photos.find("cake") == photos.find("old name/cake.jpg") == "party/Cake.JPG"
-    assert photos.find("DOG.PNG") == "dog.png"
-    assert photos.find("beach/cake.jpg") is None
-    for unclear in ("1.jpg", "dog"):
-        with pytest.raises(BadInput, match="could be"):
-            photos.find(unclear)
-
-
 def test_movements_use_the_trackers_saccades():
     saccade = "ESACC L  210\t249\t40\t1\t1\t9\t9\t2.0\t300"
     text = asc("MSG 5 !V IMGLOAD FILL a.png", efix(10, 5, 5), saccade, efix(250, 9, 9, 400))

@@ -67,7 +67,7 @@ def indicators(
     as_json: AsJson = False,
 ) -> None:
     """Measure each photo's map and region of interest, for `phototo analyze --stimuli`."""
-    from phototo_imaging.gaze.album import Album
+    from phototo_imaging.album import Album
     from phototo_imaging.gaze.attention import People, Predicted
     from phototo_imaging.gaze.indicators import measure_gaze
     from phototo_imaging.gaze.overlay import heat_map_files, write_heat_maps
@@ -125,7 +125,7 @@ def score(
     """Score saliency models, by default all, or a folder of maps, against fixations."""
     import polars as pl
 
-    from phototo_imaging.gaze.album import Album
+    from phototo_imaging.album import Album
     from phototo_imaging.gaze.scoring import score_models
     from phototo_imaging.saliency import MODELS
 

@@ -10,7 +10,7 @@ import typer
 from phototo_common.errors import BadInput
 
 if TYPE_CHECKING:
-    from phototo_imaging.gaze.album import Album
+    from phototo_imaging.album import Album
     from phototo_imaging.gaze.recording import Recording
     from phototo_imaging.gaze.setup import Setup
     from phototo_imaging.gaze.viewing import Viewing

@@ -103,7 +103,7 @@ def _analysis(file: Path, screening: ScreeningName, scale: str | None = None) ->
 
 def _gaze(context: typer.Context, analysis: "Analysis", photos: Path) -> "GazeTables":
     from phototo_analysis.triage.gaze import GazeTables
-    from phototo_imaging.gaze.album import Album
+    from phototo_imaging.album import Album
     from phototo_imaging.gaze.shots import PAPERS_MODELS, shot_tables
 
     groups = dict(analysis.dataset.stimulus_table.select("stimulus", "content").iter_rows())

@@ -24,7 +24,7 @@ def saliency(
     scheduler: Scheduler = None,
 ) -> None:
     """Predict where people will look: a greyscale map of each photo's size."""
-    from phototo_imaging.saliency.files import write_maps
+    from phototo_imaging.batch.saliency_maps import write_maps
 
     with batch_runner("Predicting", jobs, scheduler) as runner:
         report = write_maps(photos, output, model, runner)
@@ -34,8 +34,8 @@ def saliency(
 @app.command(rich_help_panel=PANEL)
 def triage(photos: Photos, as_json: AsJson = False) -> None:
     """Rank the shots of one burst, best first, with reasons."""
+    from phototo_imaging.album import Album
     from phototo_imaging.burst.ranking import rank_burst
-    from phototo_imaging.gaze.album import Album
     from phototo_imaging.photos import expand
 
     shots = rank_burst(Album.of_files(expand(photos)))
@@ -61,10 +61,10 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Fit a model, and report its cross-validated accuracy beside the raters' ceiling."""
+    from phototo_imaging.album import Album
     from phototo_imaging.appeal.fitting import fit_appeal
     from phototo_imaging.appeal.scores import read_scores
-    from phototo_imaging.batch.journal import write_whole
-    from phototo_imaging.gaze.album import Album
+    from phototo_imaging.files import write_whole
     from phototo_imaging.photos import naming
 
     check_outputs([output], [scores])
@@ -86,8 +86,8 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Score photos on the scale that the model was fitted to."""
+    from phototo_imaging.album import Album
     from phototo_imaging.appeal.model import AppealModel
-    from phototo_imaging.gaze.album import Album
     from phototo_imaging.photos import expand, naming
 
     with naming(model):

@@ -13,6 +13,7 @@ SUFFIXES = frozenset(
 )
 # Where archivers and network drives keep thumbnails and resource forks under photos' names.
 SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN"}
+NAMES_SHOWN = 5
 
 
 def find_photos(folder: Path) -> list[Path]:
@@ -45,9 +46,14 @@ def naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        raise type(problem)(f"{path}: {problem.detail}", problem.errors) from None
+        raise type(problem)(f"{path}: {problem.detail}", problem.errors, problem.code) from None
     except OSError as error:
         raise BadInput(f"{error.filename or path}: {error.strerror or error}.") from None
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(f"“{name}”" for name in names[:NAMES_SHOWN]) + more or "none"
 
 
 def _is_hidden(name: str) -> bool:

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, model_validator
 
 from phototo_common.blobs import Blobs
 from phototo_common.errors import BadInput
+from phototo_imaging.album import Album
 from phototo_imaging.api.photos import ID_PATTERN, uploaded
 from phototo_imaging.api.stimuli import StimulusKey
-from phototo_imaging.gaze.album import Album
 
 MAX_PHOTOS = 3000
 ALBUM_BODY_LIMIT = 20_000_000

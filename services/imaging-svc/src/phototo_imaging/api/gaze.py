@@ -11,13 +11,13 @@ from phototo_common.tables import MEDIA_TYPES, TableFormat, write_table
 from phototo_common.web.access import Reader
 from phototo_common.web.files import attachment
 from phototo_common.web.service import BlobStore
+from phototo_imaging.album import Album
 from phototo_imaging.api.albums import ALBUM_BODY_LIMIT, StoredPhotos, album_of
 from phototo_imaging.api.gaze_recordings import stored_recording
 from phototo_imaging.api.photos import ID_PATTERN
 from phototo_imaging.api.shared import TAKE_TURNS, image_reply, image_response
 from phototo_imaging.encode import encode
 from phototo_imaging.gaze import overlay
-from phototo_imaging.gaze.album import Album
 from phototo_imaging.gaze.attention import People, Predicted, Source, threshold
 from phototo_imaging.gaze.indicators import GazeResults, measure_gaze
 from phototo_imaging.gaze.reading import TrialPhoto, with_trials

@@ -6,7 +6,7 @@ from phototo_common.web.access import Reader
 from phototo_common.web.files import RAW_BODY, Upload
 from phototo_imaging import saliency
 from phototo_imaging.api.shared import PHOTO_BODY_LIMIT, TAKE_TURNS, image_reply, image_response
-from phototo_imaging.saliency.files import map_as_png
+from phototo_imaging.saliency.png import map_as_png
 
 router = APIRouter(tags=["saliency"])
 

@@ -1,13 +1,14 @@
 """From scores and photos to a model and its cross-validated accuracy."""
 
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from phototo_common.errors import BadInput, TooLarge
+from phototo_common.photo_names import normal_name
+from phototo_imaging.album import Album
 from phototo_imaging.appeal import features, regression
 from phototo_imaging.appeal.accuracy import accuracy
 from phototo_imaging.appeal.features import HAND_MADE, Vector
@@ -15,9 +16,9 @@ from phototo_imaging.appeal.model import MAX_STIMULI, AppealModel, HeldOut
 from phototo_imaging.appeal.regression import Codes
 from phototo_imaging.appeal.scores import Score
 from phototo_imaging.filters.recipe import BUILT_IN
-from phototo_imaging.gaze.album import Album, in_parallel
-from phototo_imaging.gaze.viewing import listed
 from phototo_imaging.looks import Look
+from phototo_imaging.parallel import in_parallel
+from phototo_imaging.photos import listed
 from phototo_imaging.stimuli import MAX_SIDE
 
 MIN_GROUPS = 3
@@ -37,7 +38,8 @@ def fit_appeal(scores: Sequence[Score], album: Album, deep: bool = True) -> Appe
     """Stimuli share a fold if they share a group, or if they look like one photo."""
     _check(scores)
     pictures = _pictures([score.stimulus for score in scores], album)
-    described, prints = zip(*in_parallel(lambda p: _measure(album, p, deep), pictures), strict=True)
+    measured = in_parallel("Measuring the photos", lambda p: _measure(album, p, deep), pictures)
+    described, prints = zip(*measured, strict=True)
     rows, mos = np.array(described), np.array([score.mos for score in scores])
     labels = [score.group or picture.photo for score, picture in zip(scores, pictures, strict=True)]
     groups = _groups(labels, np.array(prints))
@@ -84,7 +86,7 @@ def _picture(stimulus: str, album: Album) -> Picture | None:
         return Picture(photo)
     content, _, condition = stimulus.rpartition("/")
     photo = album.find(f"{condition}/{content}") if content else None
-    if photo and condition.casefold() in PurePosixPath(photo.casefold()).parts[:-1]:
+    if photo and normal_name(condition) in normal_name(photo).split("/")[:-1]:
         return Picture(photo)
     return Picture(photo, condition.lower()) if photo and condition.lower() in BUILT_IN else None
 

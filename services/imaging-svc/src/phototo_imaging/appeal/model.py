@@ -6,10 +6,11 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from phototo_common.errors import BadInput
+from phototo_imaging.album import Album
 from phototo_imaging.appeal import features
 from phototo_imaging.appeal.accuracy import Accuracy
 from phototo_imaging.appeal.regression import Ridge
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.parallel import in_parallel
 from phototo_imaging.stimuli import MAX_SIDE
 
 Number = Annotated[float, Field(ge=-1e15, le=1e15)]
@@ -69,6 +70,7 @@ class AppealModel(ModelSummary):
     def predict(self, album: Album) -> list[Prediction]:
         """On the scale of the scores that it was fitted to."""
         rows = in_parallel(
+            "Measuring the photos",
             lambda name: features.describe(album.read(name, MAX_SIDE), self.hand_made, self.deep),
             album.names,
         )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from phototo_common.progress import counted
 from phototo_imaging.appeal.features import Vector
 
 Codes = NDArray[np.intp]
@@ -52,7 +53,8 @@ def cross_validate(
 ) -> Vector:
     """Each score as predicted by a model that neither saw its group nor was tuned on it."""
     predicted = np.empty_like(scores)
-    for test in folds(groups, OUTER_FOLDS, seed):
+    tests = folds(groups, OUTER_FOLDS, seed)
+    for test in counted("Cross-validating", tests, len(tests)):
         model = fit(features[~test], scores[~test], groups[~test], hand_made)
         predicted[test] = model.predict(features[test])
     return predicted

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from phototo_common.errors import BadInput, Conflict
-from phototo_imaging.batch.journal import Journal, write_whole
+from phototo_imaging.batch.journal import Journal
 from phototo_imaging.batch.runner import Report, Runner
 from phototo_imaging.decode import read_bytes
 from phototo_imaging.encode import DEFAULT_QUALITY, FORMAT_OF_SUFFIX, Format, format_of
+from phototo_imaging.files import write_whole
 from phototo_imaging.looks import Look, filter_bytes
 from phototo_imaging.photos import find_photos, naming
 

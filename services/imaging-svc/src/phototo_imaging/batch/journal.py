@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import secrets
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -39,19 +38,6 @@ class Journal:
         self._entries[name] = entry = {"name": name, "stamp": stamp, "result": result}
         with self.path.open("a", encoding="ascii") as file:
             file.write("\n" + json.dumps(entry))
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _digest(parts: list[Any]) -> str:

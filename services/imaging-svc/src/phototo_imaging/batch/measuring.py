@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from phototo_common.errors import BadInput
-from phototo_imaging.batch.journal import Journal, write_whole
+from phototo_imaging.batch.journal import Journal
 from phototo_imaging.batch.runner import Report, Runner
 from phototo_imaging.features import describe, feature_names
 from phototo_imaging.features.contrast import contrast_levels
 from phototo_imaging.features.subject import Region
+from phototo_imaging.files import write_whole
 from phototo_imaging.memory import decoded
 
 if TYPE_CHECKING:

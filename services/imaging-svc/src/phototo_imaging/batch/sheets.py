@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from phototo_common.errors import Conflict
-from phototo_imaging.batch.journal import write_whole
 from phototo_imaging.batch.runner import Report, Runner
 from phototo_imaging.encode import encode, format_of
+from phototo_imaging.files import write_whole
 from phototo_imaging.looks import Look, load_look
 from phototo_imaging.sheet import check_size, contact_sheet, sheet_cells
 

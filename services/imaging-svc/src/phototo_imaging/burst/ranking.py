@@ -8,8 +8,9 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from phototo_common.errors import BadInput, TooLarge
+from phototo_imaging.album import Album
 from phototo_imaging.burst.measures import Measures, measure_shot
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.parallel import in_parallel
 
 MAX_SHOTS = 500
 MAX_SIDE = 2048
@@ -108,7 +109,9 @@ def rank_burst(album: Album) -> list[RankedShot]:
         raise TooLarge(f"A burst has at most {MAX_SHOTS} shots. Give one burst at a time.")
     # Sharpness compares only at one size.
     side = min(MAX_SIDE, *(max(album.size(name)) for name in album.names))
-    measures = in_parallel(lambda name: measure_shot(album.read(name, side)), album.names)
+    measures = in_parallel(
+        "Measuring the shots", lambda name: measure_shot(album.read(name, side)), album.names
+    )
     return rank(dict(zip(album.names, measures, strict=True)))
 
 

@@ -63,7 +63,7 @@ def region_mask(photo: Pixels, region: Region | None) -> NDArray[Any]:
     if region is None:
         return find_subject(photo)
     if isinstance(region, str):
-        from phototo_imaging.gaze.attention import model_region  # Slow to load, and seldom used.
+        from phototo_imaging.saliency.expected import model_region  # Slow to load, seldom used.
 
         return model_region(photo, region)
     if region.ndim != 2 or not region.size:

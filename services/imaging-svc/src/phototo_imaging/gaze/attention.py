@@ -3,22 +3,18 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from phototo_imaging import saliency
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.album import Album
 from phototo_imaging.gaze.setup import Setup
 from phototo_imaging.gaze.viewing import Viewing
-from phototo_imaging.pixels import Pixels, fitted_size
+from phototo_imaging.parallel import in_parallel
+from phototo_imaging.pixels import fitted_size
 from phototo_imaging.saliency import maps, metrics
+from phototo_imaging.saliency.expected import MAX_SIDE, expected_fixations, expected_map
 from phototo_imaging.saliency.maps import Map, Size
-
-# A map is smooth, so a larger photo's is computed at this size.
-MAX_SIDE = 1024
-MODEL_FIXATIONS = 100
-MODEL_GRID_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -66,41 +62,22 @@ class Predicted:
     def __init__(self, album: Album, model: str = "deep", setup: Setup | None = None) -> None:
         self.album, self.setup, self.names = album, setup or Setup(), album.names
         self.name: str = saliency.model_named(model)
-        self._densities: dict[str, Map] = {}
+        self._fixations: dict[str, Map] = {}
 
     def attention(self, name: str) -> Attention:
-        if name not in self._densities:
-            self._densities[name] = _density(self.album.read(name, saliency.MAX_SIDE), self.name)
-        return _expected(self._densities[name], self.album.size(name), self.setup.sigma_deg)
+        if name not in self._fixations:
+            photo = self.album.read(name, saliency.MAX_SIDE)
+            self._fixations[name] = expected_fixations(photo, self.name)
+        fixations, size = self._fixations[name], fitted_size(*self.album.size(name), MAX_SIDE)
+        cells = np.indices(fixations.shape)[::-1].reshape(2, -1).T
+        points = np.maximum((cells + 0.5) * np.divide(size, maps.size_of(fixations)) - 0.5, 0)
+        expected = expected_map(fixations, size, self.setup.sigma_deg)
+        return Attention(size, points, fixations.ravel().astype(np.float64), expected)
 
 
 def threshold(source: Source) -> float:
     """One level for the whole set, so that a photo with scattered attention has no region."""
-    peaks = in_parallel(lambda name: float(source.attention(name).map.max()), source.names)
+    peaks = in_parallel(
+        "Making the maps", lambda name: float(source.attention(name).map.max()), source.names
+    )
     return max(peaks) * source.setup.region_share
-
-
-def model_region(photo: Pixels, model: str = "deep") -> NDArray[np.bool_]:
-    """The region of interest of a photo on its own, at most 1,024 px long."""
-    setup = Setup()
-    expected = _expected(_density(photo, model), maps.size_of(photo), setup.sigma_deg).map
-    return np.asarray(expected > expected.max() * setup.region_share)
-
-
-def _density(photo: Pixels, model: str) -> Map:
-    grid = maps.working_size(maps.size_of(photo), MODEL_GRID_WIDTH)
-    return metrics.distribution(saliency.predict(photo, model, grid)).reshape(grid[::-1])
-
-
-def _expected(density: Map, whole: Size, sigma_deg: float) -> Attention:
-    size = fitted_size(*whole, MAX_SIDE)
-    cell = np.divide(size, maps.size_of(density))
-    points = np.maximum((np.indices(density.shape)[::-1].reshape(2, -1).T + 0.5) * cell - 0.5, 0)
-    weights = density * np.float32(MODEL_FIXATIONS)
-    degree = max(size) / maps.PHOTO_DEGREES
-    # A model's map is already blurred by about a degree, which leaves this much to add.
-    across, down = max(sigma_deg**2 / 2 - 1, 0.01) ** 0.5 * degree / cell
-    smooth = cv2.GaussianBlur(weights, (0, 0), across, sigmaY=down, borderType=cv2.BORDER_CONSTANT)
-    volume = np.pi * (sigma_deg * degree) ** 2 / cell.prod()
-    expected = maps.resized(np.asarray(smooth * volume, np.float32), size)
-    return Attention(size, points, weights.ravel().astype(np.float64), expected)

@@ -11,11 +11,12 @@ from pydantic import BaseModel, Field
 from phototo_imaging.features.colour import colourfulness
 from phototo_imaging.features.contrast import contrast_within
 from phototo_imaging.features.lines import converging_lines
-from phototo_imaging.gaze.album import in_parallel
-from phototo_imaging.gaze.attention import MAX_SIDE, Attention, People, Source, threshold
+from phototo_imaging.gaze.attention import Attention, People, Source, threshold
 from phototo_imaging.gaze.movements import DERIVED, Movements, derives_saccades, movements
-from phototo_imaging.gaze.viewing import FixationCounts
+from phototo_imaging.gaze.viewing import FixationCounts, Viewing
+from phototo_imaging.parallel import in_parallel
 from phototo_imaging.pixels import Pixels
+from phototo_imaging.saliency.expected import MAX_SIDE
 
 Mask = NDArray[np.bool_]
 
@@ -96,11 +97,15 @@ def measure_gaze(source: Source) -> GazeResults:
     return GazeResults(
         source=source.name,
         threshold=level,
-        photos=in_parallel(measured, source.names),
+        photos=in_parallel("Measuring the photos", measured, source.names),
         movements=movements(viewing) if viewing else [],
         counts=viewing and viewing.counts,
-        notes=viewing.notes + [DERIVED] * derives_saccades(viewing) if viewing else [],
+        notes=_notes(viewing) if viewing else [],
     )
+
+
+def _notes(viewing: Viewing) -> list[str]:
+    return [*viewing.notes, DERIVED] if derives_saccades(viewing) else viewing.notes
 
 
 def indicators(attention: Attention, level: float, photo: Pixels) -> Indicators:

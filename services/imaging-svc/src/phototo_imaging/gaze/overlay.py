@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from phototo_common.errors import BadInput
-from phototo_imaging.batch.journal import write_whole
+from phototo_imaging.album import Album
 from phototo_imaging.encode import Format, encode
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.files import write_whole
 from phototo_imaging.gaze.attention import Source
+from phototo_imaging.parallel import in_parallel
 from phototo_imaging.pixels import Pixels
 from phototo_imaging.saliency import maps
 from phototo_imaging.saliency.maps import Map
@@ -36,10 +37,9 @@ def heat_map_files(album: Album, photos: Path, folder: Path, style: Style) -> di
 
 def write_heat_maps(source: Source, threshold: float, style: Style, files: dict[str, Path]) -> None:
     def write(name: str) -> None:
-        files[name].parent.mkdir(parents=True, exist_ok=True)
         write_whole(files[name], encode(draw(source, name, threshold, style), FORMATS[style]))
 
-    in_parallel(write, [name for name in source.names if name in files])
+    in_parallel("Drawing the maps", write, [name for name in source.names if name in files])
 
 
 def overlay(photo: Pixels, values: Map, threshold: float, style: Style = "heat") -> Pixels:

@@ -8,10 +8,13 @@ from pydantic import BaseModel, Field
 
 from phototo_common.errors import BadInput
 from phototo_imaging import saliency
-from phototo_imaging.gaze.album import Album, in_parallel
-from phototo_imaging.gaze.attention import MAX_SIDE, Attention, People
-from phototo_imaging.gaze.viewing import FixationCounts, Viewing, listed
+from phototo_imaging.album import Album
+from phototo_imaging.gaze.attention import Attention, People
+from phototo_imaging.gaze.viewing import FixationCounts, Viewing
+from phototo_imaging.parallel import in_parallel
+from phototo_imaging.photos import listed
 from phototo_imaging.saliency import maps, metrics
+from phototo_imaging.saliency.expected import MAX_SIDE
 from phototo_imaging.saliency.maps import Map
 
 # Benchmarks blur the true map with a standard deviation of one degree, which is this σ.
@@ -61,7 +64,8 @@ def score_models(
         scores = {m: metrics.score(map, truth.points, truth.map) for m, map in predictions.items()}
         return [PhotoScores(stimulus=name, model=m, **s._asdict()) for m, s in scores.items()]
 
-    rows = [row for photo in in_parallel(scored, mapped or names) for row in photo]
+    by_photo = in_parallel("Scoring the maps", scored, mapped or names)
+    rows = [row for photo in by_photo for row in photo]
     missing = [name for name in names if mapped and name not in mapped]
     notes = [f"Left out for lack of a map: {listed(missing)}."] if missing else []
     return Scoreboard(

@@ -7,7 +7,7 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from phototo_common.errors import BadInput
-from phototo_imaging.saliency.maps import PHOTO_DEGREES
+from phototo_imaging.saliency.maps import PHOTO_DEGREES, REGION_SHARE, SIGMA_DEG
 
 Layout = Literal["photo", "centre", "fit", "fill"]
 Length = Annotated[float, Field(ge=1, le=100_000)]
@@ -31,10 +31,13 @@ class Setup(BaseModel):
     diagonal_in: Length | None = Field(None, description="The screen's diagonal, in inches.")
     distance_cm: Length | None = Field(None, description="From the eyes to the screen.")
     pixels_per_degree: Length | None = Field(None, description="On the screen.")
-    sigma_deg: float = Field(2, ge=0.1, le=20, description="σ of the saliency map.")
+    sigma_deg: float = Field(SIGMA_DEG, ge=0.1, le=20, description="σ of the saliency map.")
     min_duration_ms: float = Field(100, ge=0, le=10_000, description="Shorter fixations go.")
     region_share: float = Field(
-        1 / 3, gt=0, lt=1, description="Of the set's highest peak, above which a region begins."
+        REGION_SHARE,
+        gt=0,
+        lt=1,
+        description="Of the set's highest peak, above which a region begins.",
     )
 
     @model_validator(mode="after")

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from functools import partial
+from itertools import combinations, islice
 from pathlib import PurePosixPath
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from phototo_common.errors import BadInput
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.album import Album
 from phototo_imaging.gaze.attention import People
 from phototo_imaging.gaze.movements import Movements, movements
 from phototo_imaging.gaze.scoring import TRUE_SIGMA_DEG, predicted_maps
 from phototo_imaging.gaze.viewing import Viewing
+from phototo_imaging.parallel import streamed
 from phototo_imaging.saliency import Model, maps, metrics
 from phototo_imaging.saliency.maps import Map
 
@@ -64,22 +66,28 @@ def shot_tables(
     if max(map(len, members.values())) > MAX_GROUP:
         raise BadInput(f"A group has over {MAX_GROUP} shots. Give each group a folder of its own.")
     shots, pairs = [], []
-    for names in members.values():
-        measured = in_parallel(lambda name: _measured(album, name, viewing, models), names)
-        shots += [shot for shot, _ in measured]
-        small = {shot.stimulus: by_source for shot, by_source in measured}
-        pairs += [
-            ShotPair(a=a, b=b, source=source, sim=metrics.similarity(values, small[b][source]))
-            for a, b in combinations(names, 2)
-            for source, values in small[a].items()
-            if source in small[b]
-        ]
+    by_group = [name for names in members.values() for name in names]
+    measure = partial(_measured, album, viewing, models)
+    with streamed("Measuring the shots", measure, by_group) as measured:
+        for names in members.values():
+            group = list(islice(measured, len(names)))
+            shots += [shot for shot, _ in group]
+            pairs += _pairs({shot.stimulus: by_source for shot, by_source in group})
     looks, notes = (movements(viewing), viewing.notes) if viewing else ([], [])
     return ShotTables(looks=looks, shots=shots, pairs=pairs, notes=notes)
 
 
+def _pairs(small: Mapping[str, Mapping[str, Map]]) -> list[ShotPair]:
+    return [
+        ShotPair(a=a, b=b, source=source, sim=metrics.similarity(values, small[b][source]))
+        for a, b in combinations(small, 2)
+        for source, values in small[a].items()
+        if source in small[b]
+    ]
+
+
 def _measured(
-    album: Album, name: str, viewing: Viewing | None, models: Sequence[str]
+    album: Album, viewing: Viewing | None, models: Sequence[str], name: str
 ) -> tuple[Shot, dict[str, Map]]:
     if viewing is None or name not in viewing.fixations or not len(viewing.points(name)):
         return Shot(stimulus=name), dict(predicted_maps(album, name, models, GRID))

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from phototo_common.errors import BadInput
-from phototo_imaging.gaze.album import Album, in_parallel
+from phototo_imaging.album import Album
 from phototo_imaging.gaze.recording import IS_FIXATION, Recording
 from phototo_imaging.gaze.setup import ASSUMED_ANGLE, Setup, in_photo_pixels
+from phototo_imaging.parallel import in_parallel
+from phototo_imaging.photos import listed
 
 USED = pl.col("status") == "used"
-NAMES_SHOWN = 5
 
 
 class FixationCounts(BaseModel):
@@ -60,7 +61,7 @@ def view(recording: Recording, album: Album, setup: Setup | None = None) -> View
     )
     labels = events["label"].unique(maintain_order=True)
     found = {label: label and album.find(label) for label in labels}
-    in_parallel(album.size, filter(None, dict.fromkeys(found.values())))
+    in_parallel("Opening the photos", album.size, [*filter(None, dict.fromkeys(found.values()))])
     photos = [(label, name, *album.size(name)) for label, name in found.items() if name]
     strangers = [label.removeprefix("./") for label, name in found.items() if label and not name]
     if not photos:
@@ -81,11 +82,6 @@ def view(recording: Recording, album: Album, setup: Setup | None = None) -> View
     if not counts.used:
         raise BadInput(f"No fixation is left. {' '.join(notes)} Check the screen and the layout.")
     return Viewing(album, setup, placed, counts, notes)
-
-
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(f"“{name}”" for name in names[:NAMES_SHOWN]) + more or "none"
 
 
 def _with_status(events: pl.DataFrame, setup: Setup) -> pl.DataFrame:

@@ -16,6 +16,9 @@ Value = TypeVar("Value", np.uint8, np.float32)
 WEIGHTS = Path(__file__).parent / "weights"
 # The models were fitted on photos of 800×600 px, seen at 24 px a degree.
 PHOTO_DEGREES = 800 / 24
+# The thesis's blur of a fixation, and the share of a map's peak at which a region begins.
+SIGMA_DEG = 2
+REGION_SHARE = 1 / 3
 MAX_ASPECT = 4
 
 

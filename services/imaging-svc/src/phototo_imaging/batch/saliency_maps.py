@@ -1,27 +1,15 @@
-"""Saliency maps as files."""
+"""Saliency maps of many photos, written to a folder."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import cv2
-
 from phototo_common.errors import BadInput
 from phototo_imaging import saliency
-from phototo_imaging.batch.journal import write_whole
 from phototo_imaging.batch.runner import Report, Runner
-from phototo_imaging.decode import decode, pixel_count, upright_size
-from phototo_imaging.memory import BUDGET
+from phototo_imaging.files import write_whole
 from phototo_imaging.photos import find_photos
-
-
-def map_as_png(data: bytes, model: str = "deep") -> bytes:
-    """From a photo's file to a greyscale PNG of its upright size."""
-    with BUDGET.reserve(pixel_count(data)):
-        photo = decode(data, saliency.MAX_SIDE)
-        whole = upright_size(data) if max(photo.shape) == saliency.MAX_SIDE else None
-        values = saliency.predict(photo, model, whole)
-        return cv2.imencode(".png", cv2.convertScaleAbs(values, alpha=255))[1].tobytes()
+from phototo_imaging.saliency.png import map_as_png
 
 
 def write_maps(
@@ -32,7 +20,6 @@ def write_maps(
     targets = _targets(sources, folder)
     report = Report(len(targets))
     for photo, png in (runner or Runner()).run([(photo, job) for photo in targets], report):
-        targets[photo].parent.mkdir(parents=True, exist_ok=True)
         write_whole(targets[photo], png)
     return report
 
