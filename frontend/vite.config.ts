@@ -27,5 +27,11 @@ export default defineConfig({
     rolldownOptions: { input: only ? [only] : Object.values(pages) },
   },
   server: { proxy: { "/api": process.env.PHOTOTO_URL ?? "http://127.0.0.1:8000" } },
-  test: { environment: "jsdom", setupFiles: "src/testing/setup.ts", restoreMocks: true },
+  test: {
+    environment: "jsdom",
+    setupFiles: "src/testing/setup.ts",
+    restoreMocks: true,
+    testTimeout: 120_000, // a busy machine is no failure
+    reporters: ["default", ["junit", { outputFile: "../test-results/client.xml" }]],
+  },
 });

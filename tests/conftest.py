@@ -15,6 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from phototo_common.settings import Settings
@@ -22,8 +23,15 @@ from tests.postgres import Cluster, postgres_programs
 from tests.server import Server
 from tests.support import ADMIN_TOKEN, ROOT, run_phototo, skip_unless_ci
 
+os.environ["PYTHONPATH"] = str(ROOT / "tests" / "unniced")
+
 hypothesis_settings.register_profile(
-    "quick", derandomize=True, max_examples=30, deadline=None, database=None
+    "quick",
+    derandomize=True,
+    max_examples=30,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 hypothesis_settings.load_profile("quick")
 

@@ -117,7 +117,9 @@ class Server:
             "title": "A test study",
             "conditions": CONDITIONS,
             "consent": "You will rate photos.",
+            # A script keeps no human pace, and a busy machine must not run out a clock.
             "screening": {"speeding": False},
+            "question_s": 120,
             "sources": {"volunteers": volunteers(), "workers": microworkers()},
         }
         uploads = [

@@ -125,6 +125,8 @@ def test_an_erased_rater_leaves_no_trace(api, settings, wide):
     route = f"/datasets/{api.post('/datasets', content=data).json()['id']}"
     api.post(f"{route}/attributes/raters", content=b"rater,job\nwithdrawn/x,poet\nr0,cook\n")
     assert "withdrawn" in api.get(f"{route}/raters").text
+    assert b"withdrawn" in stored_bytes(settings)
+    assert b"poet" in stored_bytes(settings)
     for _ in range(2):
         assert api.delete(f"{route}/raters/withdrawn/x").status_code == 204
     assert b"withdrawn" not in stored_bytes(settings)

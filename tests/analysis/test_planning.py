@@ -69,6 +69,7 @@ def test_chosen_photos_cover_every_level_evenly_and_hold_the_anchors():
     found = choose_photos(CANDIDATES, Wish(count=30, anchors_by="appeal", include=["p7"]))
     assert len(found.photos) == 30
     assert "p7" in {photo.photo for photo in found.photos}
+    assert len(found.coverage) == 5 + 5 + 3
     for level in found.coverage:
         assert abs(level.chosen - (10 if level.attribute == "category" else 6)) <= 1
     anchors = CANDIDATES.sort("appeal")["photo"].gather([0, 50, 100, 150, 200])

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from html.parser import HTMLParser
 
 import polars as pl
@@ -47,7 +48,7 @@ def test_a_full_study_has_every_section_and_a_methods_paragraph_from_its_numbers
         "17 degrees",
     ):
         assert words in methods
-    assert len(figures_of(report)) == sum(len(section.figures) for section in report.sections)
+    assert len(figures_of(report)) == sum(len(section.figures) for section in report.sections) > 10
     assert len(tables_of(report)) == sum(len(section.tables) for section in report.sections)
     assert all("tooltip" in json.dumps(figure.spec) for figure in figures_of(report).values())
     assert table_frame(tables_of(report)["exclusions"]).filter(Rule="constant")["Ratings"][0] == 20
@@ -74,9 +75,7 @@ def test_sections_that_the_data_cannot_support_are_left_out():
 def test_a_study_that_has_barely_begun_has_a_report(study, rows):
     report = report_of(study.head(rows))
     assert report.verdict.headline
-    assert not {"nan", "NaN", "inf", "None"} & set(
-        report.model_dump_json().replace('"', " ").replace(".", " ").split()
-    )
+    assert re.findall(r"\b(?:nan|NaN|inf|None)\b", report.model_dump_json()) == []
 
 
 def test_the_page_stands_alone_and_users_text_stays_text():

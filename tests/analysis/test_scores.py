@@ -157,6 +157,8 @@ def test_scrambled_raters_are_suspect_but_kept(published):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_small_table_gives_numbers_or_nulls_with_reasons(rows, model):
     analysis = analysed(rows, model=model)
+    raters, stimuli, _ = map(set, zip(*rows, strict=True))
+    assert (analysis.raters.height, analysis.stimuli.height) == (len(raters), len(stimuli))
     for table, fields in (
         (analysis.stimuli, ["mos", "sos", "ci95", "maoz", "quality", "quality_ci95"]),
         (analysis.raters, ["bias", "inconsistency", "agreement"]),

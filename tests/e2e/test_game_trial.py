@@ -52,7 +52,9 @@ def test_photos_get_equal_room_on_neutral_grey(by_size, new_page, device, size):
     gamer.open_each()
     assert boxes(page.locator(".slot img")) == photos
     assert_grey_around(page, photos)
-    for box in photos + boxes(page.locator(".target")):
+    targets = boxes(page.locator(".target"))
+    assert (len(photos), len(targets)) == (4, 5)
+    for box in photos + targets:
         assert 0 <= box["left"] < box["right"] <= device["viewport"]["width"]
         assert 0 <= box["top"] < box["bottom"] <= device["viewport"]["height"]
 

@@ -106,6 +106,7 @@ def test_a_read_only_token_sees_no_recruiters_id_and_no_secret(sqlite_server):
     def seen(token):
         return "".join(study.request("GET", path, headers=bearer(token)).text for path in paths)
 
+    assert "p01.jpg/hefe" in seen(token)
     assert not re.search(f"dddd4444|{code}|{MW_SECRET}", seen(token))
     assert "dddd4444" in study.request("GET", "/ledger").text
     assert MW_SECRET not in seen(ADMIN_TOKEN)

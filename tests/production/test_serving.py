@@ -1,6 +1,7 @@
 """`phototo serve`, which looks after the other two services itself."""
 
 import asyncio
+import os
 import signal
 from contextlib import aclosing
 
@@ -19,7 +20,8 @@ def test_a_service_that_cannot_start_or_dies_answers_503_and_comes_back(tmp_path
     broken = tmp_path / "modules" / "cv2.py"  # Which only imaging imports.
     broken.parent.mkdir()
     broken.write_text("raise ImportError('OpenCV is broken')")
-    with Server(tmp_path, env={"PYTHONPATH": str(broken.parent)}) as server:
+    path = os.pathsep.join([str(broken.parent), os.environ["PYTHONPATH"]])
+    with Server(tmp_path, env={"PYTHONPATH": path}) as server:
 
         def statuses():
             paths = ("/imaging/filters", "/analysis/datasets")

@@ -15,7 +15,8 @@ def test_a_round_runs_from_consent_to_the_question(server):
     assert player.kinds == intro + ["trial"] * 5 + ["question"]
     assert (player.step["reason"], player.step["code"]) == ("completed", None)
     assert ok(player.request("GET"))["points"] == 10
-    assert not {"p01.jpg", "p02.jpg"} & {row["content"] for row in study.ratings()}
+    rated = {row["content"] for row in study.ratings()}
+    assert (len(rated), rated & {"p01.jpg", "p02.jpg"}) == (5, set())
 
 
 def test_the_export_holds_exactly_what_was_played(server):

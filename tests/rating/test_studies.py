@@ -81,6 +81,7 @@ def test_editing_a_draft_keeps_its_secret_and_its_unchanged_stimuli(server):
     before = {stimulus["name"]: stimulus["url"] for stimulus in study.get("/stimuli")}
     design = study.get()["design"]
     design["conditions"][1]["strength"] = 0.5
+    ok(server.anonymous.get(server.url + before["p02.jpg/earlybird"]))
 
     ok(study.request("PUT", json={"design": design, **study.get("/material")}))
     study.wait_until_ready()
@@ -124,6 +125,7 @@ def test_deleting_a_study_leaves_no_image_or_dataset(server):
     blobs = [f"stimuli/{stimulus['key']}" for stimulus in study.get("/stimuli")]
     blobs += [f"uploads/{photo['upload']}" for photo in study.get("/material")["photos"]]
     assert all((server.data / "blobs" / key).exists() for key in blobs)
+    ok(server.api.get(f"/analysis/datasets/{dataset}/stimuli"))
     assert study.request("DELETE").status_code == 409
 
     study.set_state("closed")
@@ -179,7 +181,7 @@ def test_a_revoked_or_expired_token_stops_working_on_every_service(server):
     )
     assert issued["token"] not in server.api.get("/rating/tokens").text
     ok(server.api.delete(f"/rating/tokens/{issued['id']}"))
-    eventually(lambda: statuses(issued["token"]) == {401}, seconds=10)
+    eventually(lambda: statuses(issued["token"]) == {401})
 
 
 def test_the_server_simulates_a_draft_and_the_verdict_finds_the_true_effect(server):
@@ -193,6 +195,7 @@ def test_the_server_simulates_a_draft_and_the_verdict_finds_the_true_effect(serv
     assert (forecast["progress"], forecast["people_needed"]) == (1, forecast["arrived"])
     dataset = study.get("/snapshots")[0]["dataset"]
     contrasts = ok(server.api.get(f"/analysis/datasets/{dataset}/conditions"))["contrasts"]
-    assert all(c["p_adjusted"] < 0.05 for c in contrasts if "hefe" in (c["a"], c["b"]))
+    lower = [c["a" if c["difference"] < 0 else "b"] for c in contrasts if c["significant"]]
+    assert lower.count("hefe") == 3
     ok(study.request("DELETE", "/sessions"))
     assert (study.ratings(), study.get("/simulation")) == ([], None)

@@ -67,9 +67,20 @@ def test_a_changed_model_file_is_refused(model, change):
         AppealModel.from_bytes(json.dumps(model.model_dump() | change).encode())
 
 
-def test_a_pickle_is_never_opened():
+def test_a_pickle_is_never_opened(tmp_path):
+    trace = tmp_path / "opened"
+
+    class LeavesATrace:
+        def __reduce__(self):
+            return trace.touch, ()
+
+    file = pickle.dumps(LeavesATrace())
+
     with pytest.raises(BadInput, match="no appeal model"):
-        AppealModel.from_bytes(pickle.dumps({}))
+        AppealModel.from_bytes(file)
+    assert not trace.exists()
+    pickle.loads(file)
+    assert trace.exists()
 
 
 def test_scores_from_means_or_from_kept_ratings():

@@ -55,7 +55,9 @@ def test_any_shape_matches_plain_float64(photo):
 
 @given(small_photos)
 def test_every_feature_of_any_photo_is_in_its_range(photo):
-    for name, value in measure(photo).items():
+    found = measure(photo)
+    assert found.keys() >= FUNCTIONS.keys()
+    for name, value in found.items():
         feature = CATALOGUE[name]
         if feature.kind == "colours":
             assert sum(item["share"] for item in value) == pytest.approx(1)

@@ -94,6 +94,7 @@ def test_the_training_gradient_is_the_losss():
     truth = deep.softmax(random.normal(size=training.GRID[::-1]))
     readout = {k: v.astype(float) for k, v in training.initial_readout(layers, random).items()}
     _, gradient = training.loss_and_gradient(readout, layers, truth)
+    assert gradient.keys() == readout.keys()
     for name, slope in gradient.items():
         step = 1e-3 * slope / np.linalg.norm(slope)
         above, below = (
