@@ -67,6 +67,10 @@ class PhotoIndex(Generic[Id]):
             )
         return self._ids[names[0]] if names else None
 
+    def fits(self, typed: str) -> bool:
+        """Whether one name fits, or several."""
+        return typed in self._ids or bool(self._fitting(_parts(typed)))
+
     def _fitting(self, typed: Parts) -> list[str]:
         if typed in self._by_end:
             return self._by_end[typed]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import polars as pl
 
@@ -10,6 +11,7 @@ from phototo_analysis.reading import Source, as_table
 from phototo_analysis.reading.columns import ColumnMapping, Columns, labels
 from phototo_analysis.reading.long import attribute
 from phototo_common.errors import BadInput
+from phototo_common.photo_names import PhotoIndex
 
 KEYS = {"stimuli": "stimulus", "raters": "rater"}
 MAX_ATTRIBUTES = 200
@@ -58,15 +60,19 @@ def _matching_rows(columns: Columns, known: pl.DataFrame, key: str) -> tuple[str
     frame = columns.table.frame
     named = [name for role in (key, "content") if (name := columns.find(role))]
     targets = [known[name] for name in (key, "content") if name in known.columns]
-    matches = [
-        (name, spell(labels(frame[name])), spell(target))
-        for name in named or frame.columns[:1]
-        for spell in (labels, _stem)
-        for target in targets
-    ]
-    # On a tie the earlier wins: exact names before file stems, stimuli before photos.
-    name, given, wanted = max(matches, key=lambda m: m[2].is_in(m[1].drop_nulls().implode()).sum())
-    places = pl.DataFrame({"key": given}).with_row_index().drop_nulls()
+    given = {name: labels(frame[name]) for name in named or frame.columns[:1]}
+    indexes = {name: PhotoIndex.of_names(cells.drop_nulls()) for name, cells in given.items()}
+
+    def merit(match: tuple[str, pl.Series]) -> tuple[int, int]:
+        name, wanted = match
+        fitting = wanted.is_in([*filter(indexes[name].fits, wanted.drop_nulls().unique())])
+        return int(fitting.sum()), int(wanted.is_in(given[name].drop_nulls().implode()).sum())
+
+    # On a tie exact names win, and then stimuli over photos.
+    name, wanted = max(product(given, map(labels, targets)), key=merit)
+    meant = {each: indexes[name].find(each) for each in wanted.drop_nulls().unique()}
+    wanted = wanted.replace_strict(meant, default=None, return_dtype=pl.String)
+    places = pl.DataFrame({"key": given[name]}).with_row_index()
     places = places.filter(pl.col("key").is_in(wanted.drop_nulls().implode()))
     if places.is_empty():
         example = f", such as “{known[key][0]}”" if known.height else ""
@@ -81,9 +87,3 @@ def _matching_rows(columns: Columns, known: pl.DataFrame, key: str) -> tuple[str
         )
     found = pl.DataFrame({"key": wanted}).join(places, on="key", how="left", maintain_order="left")
     return name, found["index"]
-
-
-def _stem(names: pl.Series) -> pl.Series:
-    """`photos/Kodim01.JPG` and `kodim01` are one photo."""
-    names = names.str.normalize("NFC").str.to_lowercase()
-    return names.str.replace(r"^.*[/\\]", "").str.replace(r"\.[a-z]\w{1,3}$", "")

@@ -1,12 +1,14 @@
 """The tables that the imaging service makes from shots and fixations, and their names."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Literal
 
 import polars as pl
 from pydantic import BaseModel, Field
+
+from phototo_common.photo_names import AmbiguousName, PhotoIndex
 
 Amount = Annotated[float, Field(ge=0, le=1e12)]
 
@@ -63,18 +65,9 @@ def looks_frame(looks: Iterable[Look]) -> pl.DataFrame:
 
 def matched(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """Each name's known name: itself, or the only one alike but for case, suffix and folders."""
-    names, known = set(names), set(known)
-    found: dict[str, str] = {}
-    for spell in (_stem, _path, str):
-        spellings, own = Counter(map(spell, known)), Counter(map(spell, names))
-        unique = {spell(name): name for name in known if spellings[spell(name)] == 1}
-        found |= {n: unique[spell(n)] for n in names if spell(n) in unique and own[spell(n)] == 1}
-    return found
-
-
-def _path(name: str) -> str:
-    return re.sub(r"\.[a-z]\w{1,3}$", "", name.casefold().replace("\\", "/"))
-
-
-def _stem(name: str) -> str:
-    return _path(name).rpartition("/")[2]
+    index, found = PhotoIndex.of_names(set(known)), {}
+    for name in set(names):
+        with suppress(AmbiguousName):
+            found[name] = index.find(name)
+    claims = Counter(found.values())
+    return {name: own for name, own in found.items() if own and (name == own or claims[own] == 1)}
