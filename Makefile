@@ -4,6 +4,8 @@ PYTEST := .venv/bin/pytest -ra --numprocesses 2 --dist loadfile --no-loadscope-r
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Without cached bytecode, each start compiles SciPy and SQLAlchemy again.
 unexport PYTHONDONTWRITEBYTECODE
+# `environment` has just built it.
+test test-slow: export PHOTOTO_CLIENT_DIR := $(CURDIR)/cli/src/phototo/client_build
 
 .PHONY: demo test test-slow lint bench client api-types environment
 

@@ -23,6 +23,8 @@ from tests.postgres import Cluster, postgres_programs
 from tests.server import Server
 from tests.support import ADMIN_TOKEN, ROOT, run_phototo, skip_unless_ci
 
+# The workers already fill the cores, and idle threads of the numerical libraries spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["PYTHONPATH"] = str(ROOT / "tests" / "unniced")
 
 hypothesis_settings.register_profile(

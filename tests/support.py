@@ -3,10 +3,16 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from typer.testing import CliRunner
+
+from phototo.main import main
 
 ROOT = Path(__file__).parents[1]
 ADMIN_TOKEN = "test-admin-token"
@@ -63,12 +69,42 @@ def eventually(condition, seconds=60):
     return value
 
 
-def run_phototo(*arguments, env=None, cwd=None, check=True):
-    """Runs the installed command, as a user would."""
-    command = [PHOTOTO, *map(str, arguments)]
-    result = subprocess.run(
-        command, capture_output=True, text=True, cwd=cwd, env=os.environ | (env or {})
-    )
+def run_phototo(*arguments, env=None, cwd=None, check=True, installed=False):
+    """Runs the command in this process, which spares a second of imports.
+
+    `installed` runs it in its own, as it must to serve, or to run beside another.
+    """
+    run = _run_installed if installed else _run_in_process
+    result = run([str(PHOTOTO), *map(str, arguments)], env or {}, cwd or Path.cwd())
     assert "Traceback" not in result.stderr, result.stderr
     assert not check or result.returncode == 0, result.stderr
     return result
+
+
+def _run_installed(command, env, cwd):
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
+
+
+def _run_in_process(command, env, cwd):
+    with (
+        chdir(cwd),
+        patch.object(sys, "argv", command),
+        CliRunner().isolation(env=env) as (out, err, _),
+        ThreadPoolExecutor(1) as thread,  # Playwright may have an event loop running in this one.
+    ):
+        status = thread.submit(_exit_status).result()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        printed = out.getvalue().decode(), err.getvalue().decode()
+    return subprocess.CompletedProcess(command, status, *printed)
+
+
+def _exit_status():
+    try:
+        main()
+    except SystemExit as exit:
+        if isinstance(exit.code, str):
+            print(exit.code, file=sys.stderr)
+            return 1
+        return exit.code or 0
+    return 0

@@ -37,7 +37,7 @@ def test_analyze_prints_json_alone_and_the_same_as_rest(phototo, api, ratings):
 
 def test_a_bad_file_gives_one_message(phototo, tmp_path):
     (tmp_path / "bad.csv").write_text("rater,stimulus,score\nann,a,high\n")
-    result = phototo("analyze", "bad.csv", "--json", cwd=tmp_path, check=False)
+    result = phototo("analyze", "bad.csv", "--json", cwd=tmp_path, check=False, installed=True)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.startswith("Error: bad.csv: Row 2, column “score”")
 

@@ -14,19 +14,16 @@ def study_file(tmp_path):
     return example_study("filters", tmp_path, photos=4)
 
 
-@pytest.fixture(scope="module")
-def fresh(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("fresh")) as server:
-        yield server
+def test_a_broken_study_names_the_cause_and_stores_nothing(sqlite_server, study_file):
+    def uploads():
+        return set(sqlite_server.data.glob("blobs/uploads/*"))
 
-
-def test_a_broken_study_names_the_cause_and_stores_nothing(fresh, study_file):
     def complaint(**env):
-        result = fresh.cli("study", "create", study_file, "--open", check=False, env=env)
+        result = sqlite_server.cli("study", "create", study_file, "--open", check=False, env=env)
         assert result.returncode == 1
         return result.stderr
 
-    photos = study_file.with_name("photos")
+    photos, before = study_file.with_name("photos"), uploads()
     assert "Set the variable MW_SECRET" in complaint(MW_SECRET="")
     (photos / "p03.jpg").write_bytes((photos / "p03.jpg").read_bytes()[:800])
     (photos / "p04.jpg").write_bytes(b"")
@@ -34,10 +31,10 @@ def test_a_broken_study_names_the_cause_and_stores_nothing(fresh, study_file):
     shutil.rmtree(photos)
     assert "There is no folder" in complaint()
 
-    assert ok(fresh.api.get("/rating/studies")) == []
-    assert [path.name for path in (fresh.data / "blobs").rglob("*") if path.is_file()] == [
-        "grants.json"
-    ]
+    assert Study(sqlite_server, "filters").request("GET").status_code == 404
+    assert uploads() <= before
+    sqlite_server.request_for(photos=1)
+    assert not uploads() <= before
 
 
 def test_a_study_lives_from_the_command_line(sqlite_server, study_file):
@@ -85,7 +82,9 @@ def test_without_a_server_the_message_says_how_to_get_one(phototo, tmp_path):
 
 
 def test_a_port_in_use_is_named(phototo, sqlite_server, tmp_path):
-    result = phototo("serve", "--port", sqlite_server.port, "--data", tmp_path, check=False)
+    result = phototo(
+        "serve", "--port", sqlite_server.port, "--data", tmp_path, check=False, installed=True
+    )
 
     assert "Choose another --port" in result.stderr
 

@@ -20,8 +20,8 @@ def client_build(tmp_path_factory):
     return built_client(tmp_path_factory.mktemp("client"))
 
 
-@pytest.fixture(scope="package")
-def site(tmp_path_factory, client_build, browser):
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, client_build):
     """A server that serves the client. Tests share it, so each makes its own study."""
     folder = tmp_path_factory.mktemp("site")
     with Server(folder, env={"PHOTOTO_CLIENT_DIR": str(client_build)}) as running:

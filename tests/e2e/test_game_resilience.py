@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.gamer import SCREENS, Gamer
@@ -140,6 +141,7 @@ def test_a_double_click_does_not_answer_the_next_screen(site, new_page):
     assert {row["verification_passed"] for row in gamer.study.ratings()} == {"true"}
 
 
+@pytest.mark.slow
 def test_the_server_killed_and_restarted(client_build, new_page, tmp_path):
     with Server(tmp_path, env={"PHOTOTO_CLIENT_DIR": str(client_build)}) as server:
         study = short_study(server, trials_per_round=3, questions=False)

@@ -171,11 +171,13 @@ def test_the_same_commands_run_on_a_cluster(folder, out, scheduler, phototo):
     address, tasks_run = scheduler
     cube = ROOT / "examples" / "recipes" / "teal-and-orange.cube"
     # Relative paths, which the workers could not open.
-    phototo("filter", cube, "in", "out", "--scheduler", address, cwd=folder.parent)
+    phototo("filter", cube, "in", "out", "--scheduler", address, cwd=folder.parent, installed=True)
     expected = load_look(cube).apply(read_photo(folder / "trip/c.png"))
     assert np.array_equal(read_photo(out / "trip/c.png"), expected)
     (folder / "notes.jpg").write_text("no photo")
-    result = phototo("features", folder, "--json", "--scheduler", address, check=False)
+    result = phototo(
+        "features", folder, "--json", "--scheduler", address, check=False, installed=True
+    )
     assert "notes.jpg: This is not an image" in result.stderr
     assert json.loads(result.stdout) == measure_files(find_photos(folder))[0]
     assert tasks_run() == 13

@@ -136,6 +136,7 @@ def test_a_withdrawal_that_only_the_database_knows_of_is_heeded(past, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_backup_is_one_moment_of_a_study_that_is_being_played(server, tmp_path):
     study, copy = endless_study(server), Server(tmp_path)
     with Crowd(study, players=3) as crowd:

@@ -14,6 +14,8 @@ from tests.production.crowd import Crowd, assert_quotas_match_the_ratings, endle
 from tests.server import Server
 from tests.support import eventually, skip_unless_ci
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def disk():

@@ -16,6 +16,7 @@ from tests.server import Server
 from tests.support import eventually, run_phototo
 
 
+@pytest.mark.slow
 def test_a_service_that_cannot_start_or_dies_answers_503_and_comes_back(tmp_path):
     broken = tmp_path / "modules" / "cv2.py"  # Which only imaging imports.
     broken.parent.mkdir()
@@ -80,7 +81,7 @@ def test_a_newer_database_is_refused_untouched(database, tmp_path, request):
     commands = {"sqlite": ["serve", "--port", 0], "postgres": ["service", "rating", "--port", 0]}
 
     for command in (commands[database], ["migrate"]):
-        refused = run_phototo(*command, "--data", tmp_path, env=env, check=False)
+        refused = run_phototo(*command, "--data", tmp_path, env=env, check=False, installed=True)
         assert refused.returncode == 1
         assert "format 9999, which is newer" in refused.stderr
     assert within(contents) == before

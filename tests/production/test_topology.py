@@ -115,6 +115,7 @@ def test_a_revoked_token_ends_at_every_service(site):
     assert "No token is named" in site.cli("token", "revoke", "student", check=False).stderr
 
 
+@pytest.mark.slow
 def test_an_address_is_believed_from_the_gateway_only(site):
     """Each client sends another address every time, and is still counted under its own."""
 

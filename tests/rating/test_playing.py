@@ -19,6 +19,7 @@ def test_a_round_runs_from_consent_to_the_question(server):
     assert (len(rated), rated & {"p01.jpg", "p02.jpg"}) == (5, set())
 
 
+@pytest.mark.both_databases
 def test_the_export_holds_exactly_what_was_played(server):
     study = server.study(training=["p01.jpg"])
     player = study.join().finish_round()
@@ -61,6 +62,7 @@ def test_a_reload_returns_the_same_step(server):
     assert ok(player.request("GET"))["step"]["options"] == player.step["options"]
 
 
+@pytest.mark.both_databases
 def test_a_repeated_answer_is_stored_once(server):
     study = server.study(trials_per_round=2)
     player = study.join()

@@ -3,6 +3,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
+import pytest
+
 from tests.server import VERIFICATION, microworkers, ok, volunteers
 
 
@@ -71,6 +73,7 @@ def test_each_answer_renews_the_lease(server):
     assert study.join().step["kind"] == "consent"
 
 
+@pytest.mark.both_databases
 def test_a_later_exclusion_frees_earlier_rounds(server):
     study = server.study(photos=6, trials_per_round=2, sources={"volunteers": volunteers(1)})
     player = study.join().finish_round(wrong=["question"])
@@ -102,6 +105,7 @@ def test_at_the_end_a_volunteers_round_is_short_and_a_paid_one_padded(server):
     assert set(kept_counts(study, "source", "stimulus").values()) == {1}
 
 
+@pytest.mark.both_databases
 def test_only_one_of_many_gets_the_last_place(server):
     study = server.study(photos=2, sources={"volunteers": volunteers(1)})
     with ThreadPoolExecutor(16) as pool:
@@ -138,6 +142,7 @@ def test_an_override_moves_the_quota_and_is_recorded(server):
     assert (study.ratings()[-1]["excluded_by"], study.get()["progress"]) == ("override", 0)
 
 
+@pytest.mark.both_databases
 def test_the_funnel_counts_how_far_people_came(server):
     study = server.study(training=["p01.jpg"])
     study.join()
@@ -155,6 +160,7 @@ def test_the_funnel_counts_how_far_people_came(server):
     assert row["excluded_rounds"] == {"constant": 1}
 
 
+@pytest.mark.slow
 def test_the_thesis_study_is_filled_exactly_by_a_careless_concurrent_crowd(server):
     sources = {"volunteers": volunteers(15), "workers": microworkers(15)}
     study = server.study(

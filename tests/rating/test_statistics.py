@@ -56,6 +56,7 @@ def test_a_players_link_opens_the_crowds_agreement_and_nothing_else(server):
     assert status(agreement["sos_url"].replace("expires=", "expires=9")) == 401
 
 
+@pytest.mark.both_databases
 def test_a_withdrawal_reaches_the_quota_and_every_snapshot(server):
     study = server.study(photos=2, sources={"volunteers": volunteers(2)})
     leaver, _ = study.join().finish_round(), study.join().finish_round()

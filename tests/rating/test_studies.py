@@ -118,6 +118,7 @@ def test_recruiting_can_change_after_opening(server):
     assert study.request("PUT", "/sources/workers", json=volunteers()).status_code == 409
 
 
+@pytest.mark.both_databases
 def test_deleting_a_study_leaves_no_image_or_dataset(server):
     study = server.study(photos=2)
     player = study.join().finish_round()

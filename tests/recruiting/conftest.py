@@ -6,7 +6,7 @@ from tests.recruiting.standins.base import Listener
 from tests.server import Server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def recruiters():
     with Recruiters() as running:
         yield running
@@ -28,13 +28,13 @@ def listener():
         yield running
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def paying_on_sqlite(tmp_path_factory, recruiters):
     with Server(tmp_path_factory.mktemp("paying"), env=recruiters.env | SETTINGS) as running:
         yield running
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def paying_on_postgres(tmp_path_factory, recruiters, postgres):
     folder = tmp_path_factory.mktemp("paying")
     with Server(folder, postgres.new_database(), recruiters.env | SETTINGS) as running:

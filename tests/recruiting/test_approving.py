@@ -56,6 +56,7 @@ def test_a_confirmation_must_name_the_total(desk, prolific, study):
     assert desk.states() == ["owed"]
 
 
+@pytest.mark.both_databases
 def test_rival_orders_and_repeated_clicks_pay_once(desk, prolific, study):
     submission = prolific.take(study)
     desk.finish(submission)

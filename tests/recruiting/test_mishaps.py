@@ -48,6 +48,7 @@ def test_a_bonus_is_not_called_lost_before_it_had_time_to_show(server, prolific)
     desk.set_state("closed")
 
 
+@pytest.mark.slow
 def test_after_every_mishap_the_ledger_matches_to_the_cent(
     server, prolific, microworkers, listener
 ):
