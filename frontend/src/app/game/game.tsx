@@ -1,6 +1,7 @@
 import { useState, useSyncExternalStore } from "react";
 import { useTranslation } from "react-i18next";
 
+import { EndingScreen } from "@/features/game/ending/ending-screen";
 import { NoticeBanner } from "@/features/game/session/banners";
 import type { Session, SessionState } from "@/features/game/session/session";
 import type { Study } from "@/features/game/session/study";
@@ -8,13 +9,13 @@ import { WithdrawDialog } from "@/features/game/session/withdraw-dialog";
 import { AboutScreen } from "@/features/game/start/about-screen";
 import { StartScreen } from "@/features/game/start/start-screen";
 import { StatisticsScreen } from "@/features/game/statistics/statistics-screen";
+import { kindOf, StepScreen } from "@/features/game/steps/step-screen";
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
 
 import { Menu } from "./menu";
 import { Page } from "./page";
 import { Screen } from "./screen";
-import { StepScreen } from "./step-screen";
 import { TopBar } from "./top-bar";
 import { useView } from "./use-view";
 
@@ -33,7 +34,9 @@ export function Game({ study, session }: { study: Study; session: Session }) {
   const [withdrawal, setWithdrawal] = useState<"asked" | "done" | null>(null);
 
   const view = withdrawal === "done" ? "withdrawn" : wanted === "play" && !step ? "start" : wanted;
-  const trial = view === "play" && step?.kind === "trial" ? step : undefined;
+  const shown = view === "play" ? step : null;
+  const [ending, task] = shown?.kind === "done" ? [shown, null] : [null, shown];
+  const stage = task && kindOf(task).stage;
   const asker = { link, playerToken: token, researcherToken };
   const menu = <Menu about={about} asker={asker} points={points} onOpen={go} />;
 
@@ -55,7 +58,7 @@ export function Game({ study, session }: { study: Study; session: Session }) {
   const header = (
     <>
       <TopBar
-        trial={trial}
+        caption={stage && <stage.Caption step={task} />}
         points={points}
         draft={about.state === "draft"}
         onHome={view === "start" ? undefined : goHome}
@@ -69,12 +72,7 @@ export function Game({ study, session }: { study: Study; session: Session }) {
     </Button>
   );
   return (
-    <Page
-      stage={trial !== undefined}
-      holdsAnswer={doing === "answering"}
-      header={header}
-      footer={footer}
-    >
+    <Page stage={!!stage} holdsAnswer={doing === "answering"} header={header} footer={footer}>
       <Screen
         key={view === "play" ? identify(state) : view}
         frozen={view === "play" && doing !== null}
@@ -92,8 +90,28 @@ export function Game({ study, session }: { study: Study; session: Session }) {
             onBack={() => history.back()}
           />
         )}
-        {view === "play" && step && (
-          <StepScreen step={step} about={about} session={session} state={state} menu={menu} />
+        {task && (
+          <StepScreen
+            step={task}
+            about={about}
+            owner={token ?? ""}
+            arrivedAt={state.arrivedAt}
+            feedback={state.verdict?.feedback}
+            onAnswer={(answer) => void session.answer(task.index, answer)}
+            onLeave={() => session.leaveVerdict()}
+          />
+        )}
+        {ending && (
+          <EndingScreen
+            step={ending}
+            about={about}
+            points={points}
+            nickname={state.nickname}
+            onPlay={() => void session.play()}
+            onStartOver={() => session.forget()}
+          >
+            {menu}
+          </EndingScreen>
         )}
         {view === "withdrawn" && (
           <Card title={t("withdraw.doneTitle")} emblem="check">

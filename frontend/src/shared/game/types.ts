@@ -13,9 +13,13 @@ export type RatedPhoto = Schemas["RatedPhoto"];
 export type Scale = Schemas["ScaleShown"];
 export type Statistics = Schemas["Statistics"];
 export type Step = Schemas["SessionState"]["step"];
-export type StepOf<Kind extends Step["kind"]> = Extract<Step, { kind: Kind }>;
-
-export interface StepProps<Kind extends Step["kind"]> {
-  step: StepOf<Kind>;
-  onAnswer: (answer: Answer) => void;
-}
+export type Ending = Extract<Step, { kind: "done" }>;
+/** A step that takes an answer. */
+export type Task = Exclude<Step, Ending>;
+export type TrialStep = Extract<Step, { kind: "trial" }>;
+export type MethodName = TrialStep["method"];
+/** A kind of step. Each method counts as one. */
+export type StepName = MethodName | Exclude<Task, TrialStep>["kind"];
+export type StepOf<Name extends StepName> = Name extends MethodName
+  ? TrialStep & { method: Name }
+  : Extract<Task, { kind: Name }>;

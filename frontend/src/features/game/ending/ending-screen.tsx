@@ -9,9 +9,9 @@ import { Confetti } from "@/shared/game/components/confetti";
 import { CopyField } from "@/shared/game/components/copy-field";
 import type { IconName } from "@/shared/game/components/icon";
 import { Star } from "@/shared/game/components/stars";
-import type { About, StepOf } from "@/shared/game/types";
+import type { About, Ending } from "@/shared/game/types";
 
-type Reason = StepOf<"done">["reason"];
+type Reason = Ending["reason"];
 
 /** `retry` where asking again may get a round; `unpaid` where a worker leaves empty-handed. */
 const ENDINGS: Record<Reason, { icon: IconName; retry?: true; unpaid?: true }> = {
@@ -29,7 +29,7 @@ const ENDINGS: Record<Reason, { icon: IconName; retry?: true; unpaid?: true }> =
 };
 
 interface Props {
-  step: StepOf<"done">;
+  step: Ending;
   about: About;
   points: number;
   nickname: string | null;

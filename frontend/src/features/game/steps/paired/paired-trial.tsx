@@ -11,7 +11,7 @@ import { Prompt } from "@/shared/game/trial/prompt";
 const SIDES: Record<string, number> = { ArrowLeft: 0, ArrowUp: 0, ArrowRight: 1, ArrowDown: 1 };
 
 /** A forced choice between two photos at one scale. */
-export function PairedTrial({ step, recorder, onAnswer }: TrialProps) {
+export function PairedTrial({ step, recorder, onAnswer }: TrialProps<"paired">) {
   const { t } = useTranslation();
   const { stimuli } = step;
   const [{ pick }, update] = useProgress<{ pick?: string }>(recorder, {});

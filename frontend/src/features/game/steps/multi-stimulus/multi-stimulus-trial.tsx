@@ -20,7 +20,7 @@ import { Tray } from "./tray";
 import { Viewer } from "./viewer";
 
 /** Each photo is opened at full size, and only then placed in a circle. Photos go by their place. */
-export function MultiStimulusTrial({ step, recorder, onAnswer }: TrialProps) {
+export function MultiStimulusTrial({ step, recorder, onAnswer }: TrialProps<"multi-stimulus">) {
   const { t } = useTranslation();
   const { stimuli } = step;
   const scale = step.scales[0] as Scale;

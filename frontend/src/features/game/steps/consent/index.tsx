@@ -2,15 +2,15 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
-import type { StepProps } from "@/shared/game/types";
+import type { StepKind, StepProps } from "@/shared/game/step-kind";
 
-export function ConsentScreen({ step, paid, onAnswer }: StepProps<"consent"> & { paid: boolean }) {
+function ConsentScreen({ step, about, onAnswer }: StepProps<"consent">) {
   const { t } = useTranslation();
   return (
     <Card title={t("consent.title")} emblem="heart">
       <p className="prose">{step.text}</p>
       <p className="prose aside">
-        {t("consent.rights")} {paid && t("consent.paid")}
+        {t("consent.rights")} {about.paid && t("consent.paid")}
       </p>
       <div className="actions">
         <Button look="plain" onClick={() => onAnswer({ agree: false })}>
@@ -21,3 +21,5 @@ export function ConsentScreen({ step, paid, onAnswer }: StepProps<"consent"> & {
     </Card>
   );
 }
+
+export default { Screen: ConsentScreen } satisfies StepKind<"consent">;

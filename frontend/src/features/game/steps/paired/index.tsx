@@ -1,5 +1,5 @@
 import { Moving, Pointer, Scene, Sketch, Tick } from "@/shared/game/components/sketch";
-import type { Method } from "@/shared/game/trial/method";
+import { method } from "@/shared/game/trial/method";
 
 import { PairedTrial } from "./paired-trial";
 
@@ -10,7 +10,7 @@ const pair = (
   </>
 );
 
-export const paired: Method = {
+export default method({
   Trial: PairedTrial,
   keyboardHelp: "paired.keyboard",
   lessons: [
@@ -38,4 +38,4 @@ export const paired: Method = {
       ),
     },
   ],
-};
+});

@@ -1,6 +1,6 @@
-import "./question.css";
+import "./options.css";
 
-import { Icon } from "@/shared/game/components/icon";
+import { Icon } from "./icon";
 
 interface Props {
   options: string[];

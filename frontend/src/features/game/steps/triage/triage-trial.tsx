@@ -17,7 +17,7 @@ const SWIPE_PX = 40;
 const TIME_UP_MS = 1200;
 
 /** The shots of one group, one at a time and in the order taken, against the clock. */
-export function TriageTrial({ step, recorder, onAnswer }: TrialProps) {
+export function TriageTrial({ step, recorder, onAnswer }: TrialProps<"triage">) {
   const { t } = useTranslation();
   const { stimuli, pick_limit_ms: limitMs } = step;
   const [{ place }, update] = useProgress(recorder, { place: 0 });

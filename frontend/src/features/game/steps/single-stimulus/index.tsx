@@ -1,9 +1,9 @@
 import { Circles, Moving, Pointer, Scene, Sketch, Tick } from "@/shared/game/components/sketch";
-import type { Method } from "@/shared/game/trial/method";
+import { method } from "@/shared/game/trial/method";
 
 import { SingleStimulusTrial } from "./single-stimulus-trial";
 
-export const singleStimulus: Method = {
+export default method({
   Trial: SingleStimulusTrial,
   keyboardHelp: "single.keyboard",
   lessons: [
@@ -31,4 +31,4 @@ export const singleStimulus: Method = {
       ),
     },
   ],
-};
+});

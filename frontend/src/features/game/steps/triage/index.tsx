@@ -1,9 +1,9 @@
 import { Moving, Scene, Sketch, Tick } from "@/shared/game/components/sketch";
-import type { Method } from "@/shared/game/trial/method";
+import { method } from "@/shared/game/trial/method";
 
 import { TriageTrial } from "./triage-trial";
 
-export const triage: Method = {
+export default method({
   Trial: TriageTrial,
   keyboardHelp: "triage.keyboard",
   lessons: [
@@ -31,4 +31,4 @@ export const triage: Method = {
       ),
     },
   ],
-};
+});

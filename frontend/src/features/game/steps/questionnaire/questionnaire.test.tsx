@@ -4,8 +4,10 @@ import { render, screen } from "@testing-library/react";
 import userEvent from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 
+import type { StepProps } from "@/shared/game/step-kind";
+
 import { countriesIn } from "./countries";
-import { QuestionnaireScreen } from "./questionnaire-screen";
+import questionnaire from "./index";
 
 test("only what was filled in is sent", async () => {
   const onAnswer = vi.fn();
@@ -13,12 +15,9 @@ test("only what was filled in is sent", async () => {
     { name: "age_band" as const, options: ["under 18", "18-24"] },
     { name: "comment" as const, options: null },
   ];
-  render(
-    <QuestionnaireScreen
-      step={{ kind: "questionnaire", index: 9, preload: [], items }}
-      onAnswer={onAnswer}
-    />,
-  );
+  const step = { kind: "questionnaire", index: 9, preload: [], items };
+  const props = { step, onAnswer } as unknown as StepProps<"questionnaire">;
+  render(<questionnaire.Screen {...props} />);
   await userEvent.selectOptions(screen.getByLabelText("Your age"), "Under 18");
   await userEvent.click(screen.getByRole("button", { name: "Continue" }));
   expect(onAnswer).toHaveBeenCalledExactlyOnceWith({ profile: { age_band: "under 18" } });

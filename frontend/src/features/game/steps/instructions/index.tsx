@@ -5,15 +5,11 @@ import { useTranslation } from "react-i18next";
 import { Arrow } from "@/shared/game/components/arrow";
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
-import type { Method } from "@/shared/game/trial/method";
-import type { StepProps } from "@/shared/game/types";
+import type { StepKind, StepProps } from "@/shared/game/step-kind";
 
-export function InstructionsScreen({
-  step,
-  method,
-  onAnswer,
-}: StepProps<"instructions"> & { method: Method }) {
+function InstructionsScreen({ step, guideTo, onAnswer }: StepProps<"instructions">) {
   const { t } = useTranslation();
+  const guide = guideTo(step.method);
   const questions = step.scales.flatMap(({ question }) => question ?? []);
   return (
     <Card title={t("instructions.title")} className="instructions">
@@ -27,7 +23,7 @@ export function InstructionsScreen({
         </div>
       )}
       <ol className="lessons">
-        {method.lessons.map(({ text, sketch }, place) => (
+        {guide?.lessons.map(({ text, sketch }, place) => (
           <li key={text}>
             {place > 0 && <Arrow className="lesson-arrow" />}
             {sketch}
@@ -36,7 +32,8 @@ export function InstructionsScreen({
         ))}
       </ol>
       <p className="aside">
-        {t("instructions.taste")} <span className="keyboard-help">{t(method.keyboardHelp)}</span>
+        {t("instructions.taste")}{" "}
+        {guide && <span className="keyboard-help">{t(guide.keyboardHelp)}</span>}
       </p>
       <div className="actions">
         <Button onClick={() => onAnswer({})}>{t("instructions.go")}</Button>
@@ -44,3 +41,5 @@ export function InstructionsScreen({
     </Card>
   );
 }
+
+export default { Screen: InstructionsScreen } satisfies StepKind<"instructions">;

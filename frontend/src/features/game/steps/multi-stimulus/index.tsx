@@ -1,9 +1,9 @@
 import { Circles, Moving, Pointer, Scene, Sketch } from "@/shared/game/components/sketch";
-import type { Method } from "@/shared/game/trial/method";
+import { method } from "@/shared/game/trial/method";
 
 import { MultiStimulusTrial } from "./multi-stimulus-trial";
 
-export const multiStimulus: Method = {
+export default method({
   Trial: MultiStimulusTrial,
   keyboardHelp: "multi.keyboard",
   lessons: [
@@ -51,4 +51,4 @@ export const multiStimulus: Method = {
       ),
     },
   ],
-};
+});

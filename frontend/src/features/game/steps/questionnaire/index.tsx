@@ -5,14 +5,15 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
-import type { StepOf, StepProps } from "@/shared/game/types";
+import type { StepKind, StepProps } from "@/shared/game/step-kind";
+import type { StepOf } from "@/shared/game/types";
 
 import { countriesIn } from "./countries";
 
 const LONGEST_COMMENT = 4000;
 
 /** Every field is optional. */
-export function QuestionnaireScreen({ step, onAnswer }: StepProps<"questionnaire">) {
+function QuestionnaireScreen({ step, onAnswer }: StepProps<"questionnaire">) {
   const { t } = useTranslation();
 
   function submit(event: SyntheticEvent<HTMLFormElement>) {
@@ -64,3 +65,5 @@ function Field({ name, options }: StepOf<"questionnaire">["items"][number]) {
     </div>
   );
 }
+
+export default { Screen: QuestionnaireScreen } satisfies StepKind<"questionnaire">;

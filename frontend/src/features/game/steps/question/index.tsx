@@ -1,3 +1,5 @@
+import "./question.css";
+
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -5,21 +7,13 @@ import { Card } from "@/shared/game/components/card";
 import { Confetti } from "@/shared/game/components/confetti";
 import { Countdown } from "@/shared/game/components/countdown";
 import { useAfter, useTimeLeft } from "@/shared/game/timers";
-import type { Feedback, StepProps } from "@/shared/game/types";
-
-import { Options } from "./options";
+import { Options } from "@/shared/game/components/options";
+import type { StepKind, StepProps } from "@/shared/game/step-kind";
 
 const FEEDBACK_MS = 2000;
 
-interface Props extends StepProps<"question"> {
-  /** When the step arrived, which is when `remaining_ms` was true. */
-  arrivedAt: number;
-  feedback: Feedback | undefined;
-  onLeave: () => void;
-}
-
 /** The countdown only mirrors the server's clock, which decides. */
-export function QuestionScreen({ step, arrivedAt, feedback, onAnswer, onLeave }: Props) {
+function QuestionScreen({ step, arrivedAt, feedback, onAnswer, onLeave }: StepProps<"question">) {
   const { t } = useTranslation();
   const [chosen, setChosen] = useState<number | null>();
   const open = chosen === undefined && !feedback;
@@ -61,3 +55,5 @@ export function QuestionScreen({ step, arrivedAt, feedback, onAnswer, onLeave }:
     </>
   );
 }
+
+export default { Screen: QuestionScreen } satisfies StepKind<"question">;

@@ -2,9 +2,9 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
-import type { StepProps } from "@/shared/game/types";
+import type { StepKind, StepProps } from "@/shared/game/step-kind";
 
-export function BreakScreen({ onAnswer }: StepProps<"break">) {
+function BreakScreen({ onAnswer }: StepProps<"break">) {
   const { t } = useTranslation();
   return (
     <Card title={t("break.title")} emblem="cup">
@@ -15,3 +15,5 @@ export function BreakScreen({ onAnswer }: StepProps<"break">) {
     </Card>
   );
 }
+
+export default { Screen: BreakScreen } satisfies StepKind<"break">;

@@ -22,7 +22,7 @@ interface Progress {
 }
 
 /** An optional fixation cross, the photo, and its scales: below it, or on a screen of their own. */
-export function SingleStimulusTrial({ step, recorder, onAnswer }: TrialProps) {
+export function SingleStimulusTrial({ step, recorder, onAnswer }: TrialProps<"single-stimulus">) {
   const { t } = useTranslation();
   const { scales, scales_apart: apart } = step;
   const picture = step.stimuli[0] as Picture;

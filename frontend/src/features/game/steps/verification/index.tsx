@@ -1,12 +1,13 @@
+import "./verification.css";
+
 import { useTranslation } from "react-i18next";
 
 import { Card } from "@/shared/game/components/card";
-import type { StepProps } from "@/shared/game/types";
-
-import { Options } from "./options";
+import { Options } from "@/shared/game/components/options";
+import type { StepKind, StepProps } from "@/shared/game/step-kind";
 
 /** Right or wrong, it gives no feedback. */
-export function VerificationScreen({ step, onAnswer }: StepProps<"verification">) {
+function VerificationScreen({ step, onAnswer }: StepProps<"verification">) {
   const { t } = useTranslation();
   return (
     <Card title={t("verification.title")} emblem={<span className="question-mark" aria-hidden />}>
@@ -15,3 +16,5 @@ export function VerificationScreen({ step, onAnswer }: StepProps<"verification">
     </Card>
   );
 }
+
+export default { Screen: VerificationScreen } satisfies StepKind<"verification">;
