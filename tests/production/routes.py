@@ -34,6 +34,8 @@ PLAYERS = {
 # Not GETs, yet open to a read-only token, since they change nothing that it could not see anyway.
 COMPUTING = {
     "POST /api/rating/study-files",
+    "POST /api/rating/study-files/whole",
+    "POST /api/rating/study-catalogues",
     "POST /api/rating/photo-notes",
     "POST /api/rating/study-checks",
     "PUT /api/rating/studies/{slug}/snapshots/live",

@@ -16,7 +16,7 @@ from tests.support import ADMIN_TOKEN, bearer, eventually
         ({"conditions": ["hefe", "hefe"]}, "conditions", "listed twice"),
         ({"conditions": ["hefe"]}, "conditions", "2 to 9"),
         ({"conditions": ["hefe", {"name": "a", "folder": "a"}]}, "conditions", "either"),
-        ({"training": ["p09.jpg"]}, "training", "p09.jpg is not among"),
+        ({"training": ["p09.jpg"]}, "training", "“p09.jpg” is not among"),
         ({"training": ["p01.jpg", "p02.jpg"]}, "photos", "no photo to rate"),
         ({"trails_per_round": 3}, "trails_per_round", "Unknown field"),
         ({"screening": {"speedin": False}}, "screening.speedin", "speedin"),

@@ -42,6 +42,9 @@ def test_the_file_may_come_from_any_editor(encoding):
     [
         (BASE + "title: Again", "Line 7: “title” is set twice"),
         (BASE + "about: a: b", "Line 7"),
+        (BASE + "notes: [a.jpg]", "notes: Write"),
+        (BASE + "notes: |\n  file\n  a.jpg,Food", "notes: A row has more cells"),
+        (BASE + "notes: |\n  name\n  a.jpg", "notes: It needs a column “file”"),
         (BASE + "\tabout: a", "Line 7"),
         ("- a\n- b", "name: value"),
         (BASE.replace("consent: Yes\n", ""), "consent: Fill this in"),
@@ -85,7 +88,7 @@ def test_photo_notes_as_people_save_them(data):
 
 
 def test_an_unfinished_question_names_its_photo():
-    with pytest.raises(BadInput, match=r"café\.jpg: A question needs"):
+    with pytest.raises(BadInput, match=r"café\.jpg”: A question needs"):
         read_notes(NOTES.replace("Tea", "").encode())
 
 
@@ -93,7 +96,7 @@ def test_a_spare_note_is_an_error_only_where_a_photo_lacks_one():
     notes = [PhotoNote(file="a.jpg"), PhotoNote(file="bb.jpg")]
 
     assert len(check_material(design(), ["A.JPG"], notes)[0]) == 2
-    with pytest.raises(BadInput, match=r"bb\.jpg is not among the photos, while b\.jpg"):
+    with pytest.raises(BadInput, match=r"“bb\.jpg” is not among the photos, while “b\.jpg”"):
         check_material(design(), ["a.jpg", "b.jpg"], notes)
 
 
@@ -107,5 +110,5 @@ def test_ready_made_folders_must_hold_the_same_photos():
         ("x.png/a", "a/x.png"),
         ("x.png/b", "b/X.webp"),
     ]
-    with pytest.raises(BadInput, match="The folder b has no file named y"):
+    with pytest.raises(BadInput, match=r"“b” has no version of “y.png”"):
         check_material(folders, ["a/x.png", "a/y.png", "b/x.png"], [])

@@ -7,7 +7,7 @@ from typing import Any
 
 from phototo.client import Client
 from phototo.local_study import LocalStudy
-from phototo.terminal import progress_bars
+from phototo.terminal import print_notes, printable, progress_bars
 from phototo_common.errors import BadInput, Conflict, FieldError, NotFound, Problem, TooLarge
 from phototo_rating.sources.source import REVEAL
 from phototo_rating.studies.catalogue import wanted_stimuli
@@ -24,8 +24,11 @@ def create_study(client: Client, local: LocalStudy) -> dict[str, Any]:
     }
     with suppress(NotFound):
         client.call("GET", f"/rating/studies/{slug}")
-        raise Conflict(f"slug: A study is already named `{slug}`. Choose another slug.")
-    client.call("POST", "/rating/study-checks", json=study | {"photo_names": list(local.photos)})
+        raise Conflict(f"slug: A study is already named “{slug}”. Choose another slug.")
+    names = {"photo_names": list(local.photos)}
+    outline = client.call("POST", "/rating/study-checks", json=study | names)
+    cautions = [caution["message"] for caution in outline["cautions"]]
+    print_notes(map(printable, local.left_out + cautions))
     created = False
     try:
         _upload(client, local, uploads)

@@ -186,7 +186,7 @@ export interface paths {
         put?: never;
         /**
          * Read Study File
-         * @description A study file as a design. Nothing is stored, and secrets come back masked.
+         * @description A study file's design, with secrets masked. `/study-files/whole` gives its notes too.
          */
         post: operations["read_study_file"];
         delete?: never;
@@ -400,6 +400,46 @@ export interface paths {
         get: operations["download_photo_notes"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/study-files/whole": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Whole Study File
+         * @description A study file's design and notes. Secrets come back masked.
+         */
+        post: operations["read_whole_study_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/study-catalogues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make Catalogue
+         * @description The photos or groups that these files make, however unfinished the study is.
+         */
+        post: operations["make_catalogue"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1403,6 +1443,68 @@ export interface components {
              */
             kind: "break";
         };
+        /** Catalogue */
+        Catalogue: {
+            /** Contents */
+            contents: components["schemas"]["ContentListed"][];
+            /**
+             * Unused
+             * @description The files that are in no content.
+             */
+            unused: string[];
+            /**
+             * Matches
+             * @description The content of each typed name that means one.
+             */
+            matches: {
+                [key: string]: string;
+            };
+        };
+        /** CatalogueRequest */
+        CatalogueRequest: {
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "multi-stimulus" | "single-stimulus" | "paired" | "triage";
+            /**
+             * Folders
+             * @description Of ready-made conditions.
+             * @default []
+             */
+            folders?: string[];
+            /** Photo Names */
+            photo_names: string[];
+            /**
+             * Typed Names
+             * @description Names to look up, as from photos.csv.
+             * @default []
+             */
+            typed_names?: string[];
+        };
+        /**
+         * Caution
+         * @description Something that is allowed, but that the researcher may not have meant.
+         */
+        Caution: {
+            /**
+             * Code
+             * @enum {string}
+             */
+            code: "unused_photos" | "unused_rows" | "same_picture" | "sizes_differ" | "too_heavy";
+            /** Message */
+            message: string;
+            /**
+             * Count
+             * @description How many cases there are.
+             */
+            count: number;
+            /**
+             * Names
+             * @description The photos, rows or stimuli of the first cases.
+             */
+            names: string[];
+        };
         /** CheckedLine */
         CheckedLine: {
             /** Line */
@@ -1485,6 +1587,23 @@ export interface components {
             kind: "consent";
             /** Text */
             text: string;
+        };
+        /**
+         * ContentListed
+         * @description What a trial is about: a photo, its ready-made versions, or a group of shots.
+         */
+        ContentListed: {
+            /** Name */
+            name: string;
+            /** Files */
+            files: string[];
+            /**
+             * By Folder
+             * @description Ready-made versions.
+             */
+            by_folder: {
+                [key: string]: string[];
+            };
         };
         /** Crowd */
         Crowd: {
@@ -2505,6 +2624,8 @@ export interface components {
             round_minutes: number;
             /** Sources */
             sources: components["schemas"]["SourceNeed"][];
+            /** Cautions */
+            cautions: components["schemas"]["Caution"][];
         };
         /** Override */
         Override: {
@@ -2699,6 +2820,14 @@ export interface components {
             /** Category */
             category?: string | null;
             question?: components["schemas"]["Question"] | null;
+            /**
+             * Attributes
+             * @description Its other columns, exported as `photo_NAME`.
+             * @default {}
+             */
+            attributes?: {
+                [key: string]: string;
+            };
         };
         /** Picture */
         Picture: {
@@ -3707,6 +3836,12 @@ export interface components {
              * @default []
              */
             notes?: components["schemas"]["PhotoNote"][];
+        };
+        /** StudyFile */
+        StudyFile: {
+            design: components["schemas"]["Design-Output"];
+            /** Notes */
+            notes: components["schemas"]["PhotoNote"][];
         };
         /** StudySummary */
         StudySummary: {
@@ -4966,6 +5101,90 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    read_whole_study_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyFile"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    make_catalogue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CatalogueRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Catalogue"];
+                };
             };
             /** @description Client Error */
             "4XX": {

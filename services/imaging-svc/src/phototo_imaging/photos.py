@@ -17,14 +17,21 @@ NAMES_SHOWN = 5
 
 
 def find_photos(folder: Path) -> list[Path]:
-    """The photos under a folder, at any depth, sorted, without stray and hidden files."""
+    return list(filter(is_photo, find_files(folder)))
+
+
+def is_photo(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def find_files(folder: Path) -> list[Path]:
+    """The files under a folder, at any depth, sorted, without hidden ones."""
     if not folder.is_dir():
         raise NotFound(f"{folder}: There is no such folder.")
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES
-        and not any(_is_hidden(part) for part in path.relative_to(folder).parts)
+        if not any(_is_hidden(part) for part in path.relative_to(folder).parts)
         and not path.is_dir()
     )
 

@@ -27,6 +27,7 @@ from phototo_rating.play import routes as play_routes
 from phototo_rating.results import routes as results_routes
 from phototo_rating.results import screening, snapshots
 from phototo_rating.settings import RatingSettings
+from phototo_rating.studies import design_routes
 from phototo_rating.studies import routes as studies_routes
 from phototo_rating.webhooks import delivery
 from phototo_rating.webhooks import routes as webhooks_routes
@@ -35,6 +36,7 @@ from phototo_rating.webhooks import routes as webhooks_routes
 ROUTERS = (
     play_routes.router,
     studies_routes.router,
+    design_routes.router,
     results_routes.router,
     crowd_routes.router,
     payments_routes.router,

@@ -22,6 +22,7 @@ from phototo_rating.storage.database import upsert
 from phototo_rating.studies import checks, passed, queries
 from phototo_rating.studies.catalogue import Wanted
 from phototo_rating.studies.design import Design
+from phototo_rating.studies.note_matching import match_notes
 from phototo_rating.studies.schemas import StudyCreate
 from phototo_rating.tables.studies import stimuli, studies
 
@@ -90,8 +91,7 @@ async def _check(context: Context, study: StudyCreate) -> Checked:
     uploads = await to_thread.run_sync(context.blobs.list, "uploads")
     if lost := [photo.name for photo in study.photos if f"uploads/{photo.upload}" not in uploads]:
         raise BadInput.in_fields([FieldError("photos", f"Upload {name} again.") for name in lost])
-    used = {stimulus.file for stimulus in wanted}
-    study.photos = [photo for photo in study.photos if photo.name in used]
+    study.notes = (await to_thread.run_sync(match_notes, study.notes, wanted)).notes
     return Checked(study, wanted, rules)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Column, Connection, select
 
 from phototo_rating.context import Context
 from phototo_rating.jobs.outbox import Payload
+from phototo_rating.studies import spare_photos
 from phototo_rating.tables.studies import stimuli
 
 UPLOADS_KEPT_UNUSED = timedelta(days=7)
@@ -21,7 +22,9 @@ async def discard_images(context: Context, job: Payload) -> None:
 
 async def discard_uploads(context: Context, uploads: Sequence[str]) -> None:
     """Those that a study uses stay: a copy shares its original's uploads."""
-    await _discard_unused(context, "uploads", stimuli.c.upload, uploads)
+    if uploads:
+        unused = await context.db.read(spare_photos.not_among, uploads)
+        await _discard_unused(context, "uploads", stimuli.c.upload, unused)
 
 
 async def sweep_uploads(context: Context) -> None:

@@ -1,7 +1,7 @@
-"""From a design and the names of its files, the stimuli that it calls for."""
+"""From the names of a study's files: its photos or groups, and the stimuli that it calls for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -20,65 +20,94 @@ class Wanted(NamedTuple):
     condition: Condition
 
 
-def wanted_stimuli(design: Design, files: Sequence[str]) -> list[Wanted]:
+class Content(NamedTuple):
+    """What a trial is about: a photo, its ready-made versions, or a group of shots."""
+
+    name: str
+    files: list[str]
+    by_folder: dict[str, list[str]]  # Its ready-made versions, by their condition's folder.
+
+
+def contents_of(files: Sequence[str], grouped: bool, folders: Sequence[str]) -> list[Content]:
+    """Refuses nothing, so that a half-made study can be shown. A file may be in no content."""
     files = sorted(files, key=_in_counting_order)
-    if METHODS[design.method].grouped:
-        return _shots(design.conditions[0], files)
-    if design.conditions[0].folder:
-        return _ready_made(design.conditions, files)
+    if grouped:
+        return _groups(files)
+    if folders:
+        return _versions(files, folders)
+    return [Content(file, [file], {}) for file in files]
+
+
+def wanted_stimuli(design: Design, files: Sequence[str]) -> list[Wanted]:
+    grouped = METHODS[design.method].grouped
+    folders = [condition.folder for condition in design.conditions if condition.folder]
+    contents = contents_of(files, grouped, folders)
+    if grouped:
+        raise_any(list(_group_errors(contents, files)))
+        only = design.conditions[0]
+        return [Wanted(file, name, file, only) for name, shots, _ in contents for file in shots]
+    if folders:
+        raise_any(list(_version_errors(contents, folders)))
     return [
-        Wanted(f"{file}/{condition.name}", file, file, condition)
-        for file in files
-        for condition in design.conditions
+        Wanted(f"{name}/{each.name}", name, versions[each.folder][0] if each.folder else name, each)
+        for name, _, versions in contents
+        for each in design.conditions
     ]
+
+
+def raise_any(errors: Sequence[FieldError]) -> None:
+    if errors:
+        raise BadInput.in_fields(errors)
 
 
 def _in_counting_order(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), normal_name(name))
 
 
-def _shots(condition: Condition, files: Sequence[str]) -> list[Wanted]:
-    groups: dict[str, list[str]] = {}
+def _groups(files: Sequence[str]) -> list[Content]:
+    groups: dict[str, Content] = {}
     for file in files:
-        groups.setdefault(str(PurePosixPath(file).parent), []).append(file)
-    errors = [
-        FieldError("photos", f"{file} is in no sub-folder. In triage each sub-folder is a group.")
-        for file in groups.pop(".", [])
-    ]
-    errors += [
-        FieldError("photos", f"The group {group} has {len(shots)} shots. Give it 2 to 20.")
-        for group, shots in groups.items()
-        if len(shots) not in GROUP_SIZES
-    ]
-    if errors:
-        raise BadInput.in_fields(errors)
-    return [Wanted(file, group, file, condition) for group in groups for file in groups[group]]
+        if (name := str(PurePosixPath(file).parent)) != ".":
+            groups.setdefault(name, Content(name, [], {})).files.append(file)
+    return list(groups.values())
 
 
-def _ready_made(conditions: Sequence[Condition], files: Sequence[str]) -> list[Wanted]:
+def _versions(files: Sequence[str], folders: Sequence[str]) -> list[Content]:
     """Files are matched across folders by name, whatever their suffix."""
-    photos: dict[str, dict[str, str]] = {}
-    errors = []
-    for condition in conditions:
-        folder = normal_name(str(PurePosixPath(condition.folder or ""))) + "/"
-        for file in (file for file in files if normal_name(file).startswith(folder)):
-            stem = str(PurePosixPath(normal_name(file).removeprefix(folder)).with_suffix(""))
-            other = photos.setdefault(stem, {}).setdefault(condition.name, file)
-            if other != file:
-                errors.append(FieldError("photos", f"{other} and {file} share a name. Keep one."))
+    names = {file: normal_name(file) for file in files}
+    photos: dict[str, Content] = {}
+    for folder in dict.fromkeys(folders):
+        path = PurePosixPath(folder)
+        start = normal_name(str(path)) + "/"
+        for file in (file for file in files if names[file].startswith(start)):
+            stem = str(PurePosixPath(names[file].removeprefix(start)).with_suffix(""))
+            name = file.split("/", len(path.parts))[-1]
+            photo = photos.setdefault(stem, Content(name, [], {}))
+            photo.files.append(file)
+            photo.by_folder.setdefault(folder, []).append(file)
+    return list(photos.values())
+
+
+def _group_errors(groups: Sequence[Content], files: Sequence[str]) -> Iterator[FieldError]:
+    grouped = {file for group in groups for file in group.files}
+    for file in (file for file in files if file not in grouped):
+        message = f"“{file}” is in no sub-folder. Each sub-folder is a group of shots."
+        yield FieldError("photos", message, "no_group", {"name": file})
+    for name, shots, _ in groups:
+        if len(shots) not in GROUP_SIZES:
+            message = f"A group takes 2 to 20 shots, and “{name}” has {len(shots)}."
+            yield FieldError("photos", message, "group_size", {"name": name})
+
+
+def _version_errors(photos: Sequence[Content], folders: Sequence[str]) -> Iterator[FieldError]:
     if not photos:
-        errors.append(FieldError("conditions", "None of the conditions' folders holds a photo."))
-    errors += [
-        FieldError("photos", f"The folder {condition.folder} has no file named {stem}.")
-        for stem, versions in photos.items()
-        for condition in conditions
-        if condition.name not in versions
-    ]
-    if errors:
-        raise BadInput.in_fields(errors)
-    depth = len(PurePosixPath(conditions[0].folder or "").parts)
-    wanted = []
-    for versions in photos.values():
-        content = versions[conditions[0].name].split("/", depth)[-1]
-        wanted += [Wanted(f"{content}/{c.name}", content, versions[c.name], c) for c in conditions]
-    return wanted
+        yield FieldError("conditions", "None of the conditions' folders holds a photo.")
+    for name, _, versions in photos:
+        for folder in dict.fromkeys(folders):
+            files = versions.get(folder, [])
+            if not files:
+                message = f"The folder “{folder}” has no version of “{name}”."
+                yield FieldError("photos", message, "no_version", {"name": name, "folder": folder})
+            elif files[1:]:
+                message = f"“{files[0]}” and “{files[1]}” share a name. Keep one."
+                yield FieldError("photos", message, "same_name", {"name": files[1]})

@@ -11,9 +11,11 @@ from phototo_rating.context import Context
 from phototo_rating.methods import METHODS
 from phototo_rating.sources.source import Source, cost_of
 from phototo_rating.studies import passed
-from phototo_rating.studies.catalogue import Wanted, wanted_stimuli
+from phototo_rating.studies.catalogue import Wanted, raise_any, wanted_stimuli
+from phototo_rating.studies.cautions import of_unused
 from phototo_rating.studies.design import Design
-from phototo_rating.studies.schemas import MAX_STIMULI, Outline, PhotoNote, SourceNeed
+from phototo_rating.studies.note_matching import match_notes
+from phototo_rating.studies.schemas import MAX_STIMULI, Outline, PhotoNote, SourceNeed, StudyCheck
 from phototo_rating.studies.units import Layout, lay_out
 
 MAX_PLACES = 500_000
@@ -24,15 +26,15 @@ SECONDS_A_JUDGEMENT = 5
 def check_material(
     design: Design, files: Sequence[str], notes: Sequence[PhotoNote]
 ) -> tuple[list[Wanted], Layout]:
-    _raise_any([*_design_errors(design), *_file_errors(design, files)])
+    raise_any([*_design_errors(design), *_file_errors(design, files)])
     wanted = wanted_stimuli(design, files)
     contents = {normal_name(stimulus.content) for stimulus in wanted}
-    _raise_any([*_name_errors(design, contents), *_note_errors(notes, contents)])
+    raise_any([*_name_errors(design, contents), *match_notes(notes, wanted).errors])
     layout = lay_out(design, dict(enumerate(stimulus.content for stimulus in wanted)))
     if not layout.units:
-        _raise_any([FieldError("photos", "Training and anchors leave no photo to rate. Add some.")])
+        raise_any([FieldError("photos", "Training and anchors leave no photo to rate. Add some.")])
     if len(layout.units) * len(design.sources) > MAX_PLACES:
-        _raise_any([FieldError("photos", f"Units times sources may be {MAX_PLACES:,} at most.")])
+        raise_any([FieldError("photos", f"Units times sources may be {MAX_PLACES:,} at most.")])
     return wanted, layout
 
 
@@ -50,12 +52,14 @@ async def check_with_services(context: Context, design: Design) -> dict[str, Any
         reply = await context.analysis.call("POST", "/screening/rules", json=design.screening)
     except BadInput as problem:
         errors += problem.under("screening")
-    _raise_any(errors)
+    raise_any(errors)
     rules: dict[str, Any] = reply.json()
     return rules
 
 
-def outline(design: Design, wanted: Sequence[Wanted], layout: Layout) -> Outline:
+def outline(study: StudyCheck) -> Outline:
+    design = study.design
+    wanted, layout = check_material(design, study.photo_names, study.notes)
     units = len(layout.units) // len(layout.blocks)
     per_round = min(design.trials_per_round - len(design.anchors), units)
     judgements = len(layout.units[0].stimuli) * len(design.scales)
@@ -69,6 +73,7 @@ def outline(design: Design, wanted: Sequence[Wanted], layout: Layout) -> Outline
             _need(name, source, ceil(units * source.ratings_per_stimulus / per_round))
             for name, source in design.sources.items()
         ],
+        cautions=of_unused(study.photo_names, study.notes, wanted),
     )
 
 
@@ -78,11 +83,6 @@ def _need(name: str, source: Source, rounds: int) -> SourceNeed:
     return SourceNeed(
         source=name, rounds=rounds, fewest_people=people, cost=cost, currency=currency
     )
-
-
-def _raise_any(errors: Sequence[FieldError]) -> None:
-    if errors:
-        raise BadInput.in_fields(errors)
 
 
 def _design_errors(design: Design) -> Iterator[FieldError]:
@@ -109,12 +109,13 @@ def _design_errors(design: Design) -> Iterator[FieldError]:
 
 def _file_errors(design: Design, files: Sequence[str]) -> Iterator[FieldError]:
     if not files:
-        yield FieldError("photos", "There are no photos.")
+        yield FieldError("photos", "There are no photos.", "no_photos")
     if len(files) * sum(not condition.folder for condition in design.conditions) > MAX_STIMULI:
         yield FieldError("photos", f"Photos times conditions may be {MAX_STIMULI:,} at most.")
     for name, count in Counter(map(normal_name, files)).items():
         if count > 1:
-            yield FieldError("photos", f"{count} photos are named {name}. Rename one.")
+            message = f"{count} photos are named “{name}”. Rename one."
+            yield FieldError("photos", message, "same_name", {"name": name})
 
 
 def _name_errors(design: Design, contents: set[str]) -> Iterator[FieldError]:
@@ -123,20 +124,9 @@ def _name_errors(design: Design, contents: set[str]) -> Iterator[FieldError]:
     for field, names in named.items():
         for name in names:
             if normal_name(name) not in contents:
-                yield FieldError(field, f"{name} is not among the photos.")
+                message = f"“{name}” is not among the photos."
+                yield FieldError(field, message, "no_such_photo", {"name": name})
     training = {normal_name(name) for field in named if field != "anchors" for name in named[field]}
     for name in design.anchors:
         if normal_name(name) in training:
-            yield FieldError("anchors", f"{name} is a training photo too. Choose another.")
-
-
-def _note_errors(notes: Sequence[PhotoNote], contents: set[str]) -> Iterator[FieldError]:
-    noted = Counter(normal_name(note.file) for note in notes)
-    # A row to spare is harmless, unless a photo lacks one: then it is likely misspelt.
-    without_note = sorted(contents - noted.keys())
-    for note in notes:
-        if noted[normal_name(note.file)] > 1:
-            yield FieldError("photos.csv", f"{note.file} has more than one row.")
-        elif without_note and normal_name(note.file) not in contents:
-            hint = f"while {without_note[0]} has no row. Mend the name, or remove the row."
-            yield FieldError("photos.csv", f"{note.file} is not among the photos, {hint}")
+            yield FieldError("anchors", f"“{name}” is a training photo too. Choose another.")

@@ -14,6 +14,7 @@ from phototo_rating.studies import checks, queries, study_file
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.photo_notes import read_notes, write_notes
 from phototo_rating.studies.schemas import (
+    STUDY_BYTES,
     Material,
     Outline,
     PhotoNote,
@@ -26,14 +27,12 @@ from phototo_rating.studies.schemas import (
     UploadId,
 )
 
-STUDY_BYTES = 50_000_000
-
 router = APIRouter(tags=["studies"])
 
 
-@router.post("/study-files", openapi_extra=RAW_BODY)
+@router.post("/study-files", openapi_extra=RAW_BODY, max_body_size=STUDY_BYTES)
 def read_study_file(_: Reader, file: Upload) -> Design:
-    """A study file as a design. Nothing is stored, and secrets come back masked."""
+    """A study file's design, with secrets masked. `/study-files/whole` gives its notes too."""
     return study_file.read_design(file)
 
 
@@ -46,10 +45,9 @@ def read_photo_notes(_: Reader, file: Upload) -> list[PhotoNote]:
 @router.post("/study-checks", max_body_size=STUDY_BYTES)
 async def check_study(_: Reader, context: Ctx, study: StudyCheck) -> Outline:
     """Checks a study before its photos are uploaded."""
-    material = (study.design, study.photo_names, study.notes)
-    wanted, layout = await to_thread.run_sync(checks.check_material, *material)
+    outline = await to_thread.run_sync(checks.outline, study)
     await checks.check_with_services(context, study.design)
-    return checks.outline(study.design, wanted, layout)
+    return outline
 
 
 @router.post("/uploads/discard", status_code=204, max_body_size=STUDY_BYTES)
@@ -136,7 +134,7 @@ async def list_stimuli(_: Reader, context: Ctx, slug: Slug) -> list[StimulusList
 @router.get("/studies/{slug}/study.yaml", response_class=Response)
 async def download_study_file(_: Reader, context: Ctx, slug: Slug) -> Response:
     study = await context.db.read(queries.stored, slug)
-    text = study_file.to_yaml(study.design)
+    text = await to_thread.run_sync(study_file.to_yaml, study.design, study.notes)
     return Response(text, media_type="application/yaml", headers=attachment(f"{slug}.yaml"))
 
 

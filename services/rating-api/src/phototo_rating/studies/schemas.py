@@ -1,14 +1,28 @@
+import re
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, field_validator
 
-from phototo_rating.models import Line, Reply, Slug, Written
+from phototo_rating.models import NO_NUL, Line, Reply, Slug, Written
 from phototo_rating.studies.design import Design, MethodName, Question, State
 
 MAX_STIMULI = 100_000
+MAX_ATTRIBUTES = 100
+STUDY_BYTES = 50_000_000
 
 UploadId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{32}$")]
+Cell = Annotated[str, StringConstraints(strip_whitespace=True, max_length=5000, pattern=NO_NUL)]
+
+
+def column_name(header: str) -> str:
+    """“Camera model” as `camera_model`, which any statistics program takes."""
+    return re.sub(r"\W+", "_", header.casefold()).strip("_")[:60].rstrip("_")
+
+
+def is_own_column(name: str) -> bool:
+    """Whether photos.csv gives a column of this name a meaning."""
+    return name in ("file", "category", "question", "answer") or name.startswith("wrong")
 
 
 class Photo(Written):
@@ -22,6 +36,20 @@ class PhotoNote(Written):
     file: Line
     category: Line | None = None
     question: Question | None = None
+    attributes: dict[str, Cell] = Field(
+        {}, max_length=MAX_ATTRIBUTES, description="Its other columns, exported as `photo_NAME`."
+    )
+
+    @field_validator("attributes")
+    @classmethod
+    def _named_as_columns(cls, attributes: dict[str, str]) -> dict[str, str]:
+        named: dict[str, str] = {}
+        for header, value in attributes.items():
+            name = column_name(header)
+            if not name or name in named or is_own_column(name):
+                raise ValueError(f"“{header[:60]}” is taken, or has no letter. Rename it.")
+            named[name] = value
+        return {name: value for name, value in named.items() if value}
 
 
 class StudyCreate(Written):
@@ -46,6 +74,15 @@ class SourceNeed(Reply):
     currency: str | None
 
 
+class Caution(Reply):
+    """Something that is allowed, but that the researcher may not have meant."""
+
+    code: Literal["unused_photos", "unused_rows", "same_picture", "sizes_differ", "too_heavy"]
+    message: str
+    count: int = Field(description="How many cases there are.")
+    names: list[str] = Field(description="The photos, rows or stimuli of the first cases.")
+
+
 class Outline(Reply):
     """What a design comes to."""
 
@@ -54,6 +91,7 @@ class Outline(Reply):
     units: int
     round_minutes: float = Field(description="A first guess, until people have played.")
     sources: list[SourceNeed]
+    cautions: list[Caution]
 
 
 class StudyCopy(Written):

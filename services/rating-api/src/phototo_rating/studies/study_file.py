@@ -1,28 +1,63 @@
 """The study file: YAML in, YAML out."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import polars as pl
 import yaml
 from pydantic import ValidationError
 
-from phototo_common.errors import BadInput
+from phototo_common.errors import BadInput, FieldError
 from phototo_common.yaml_fields import read_fields
+from phototo_rating.models import Reply
 from phototo_rating.sources.source import MASK
 from phototo_rating.studies.design import Design
+from phototo_rating.studies.photo_notes import notes_in, table_of
+from phototo_rating.studies.schemas import PhotoNote
+
+HEADING = "# The whole study but for its photos, which belong in the folder that `photos` names.\n"
+
+
+class StudyFile(Reply):
+    design: Design
+    notes: list[PhotoNote]
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.Node:
+        """Text of several lines stays readable as lines."""
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def read_design(data: bytes) -> Design:
-    return to_design(read_fields(data))
+    return to_study(read_fields(data)).design
 
 
-def to_design(fields: dict[str, Any]) -> Design:
+def to_study(fields: dict[str, Any]) -> StudyFile:
     try:
-        return Design.model_validate(fields)
+        design = Design.model_validate({name: fields[name] for name in fields if name != "notes"})
     except ValidationError as error:
         raise BadInput.from_pydantic(error.errors(), fields) from None
+    return StudyFile(design=design, notes=_notes(fields["notes"]) if "notes" in fields else [])
 
 
-def to_yaml(design: Design) -> str:
+def _notes(lines: object) -> list[PhotoNote]:
+    """One text, since a value for each cell would be too many. Its commas are never guessed at."""
+    message = "Write “notes: |”, and indent below it the lines of a photos.csv, with commas."
+    try:
+        if isinstance(lines, str):
+            return notes_in(pl.read_csv(lines.encode(), infer_schema=False))
+    except BadInput as problem:
+        message = problem.detail
+    except pl.exceptions.PolarsError:
+        message = "A row has more cells than the header, or a stray quotation mark."
+    raise BadInput.in_fields([FieldError("notes", message)])
+
+
+def to_yaml(design: Design, notes: Sequence[PhotoNote] = ()) -> str:
     """Defaults are left out, and each secret becomes a variable for the CLI to fill."""
     fields = design.model_dump(mode="json", exclude_defaults=True)
     fields = {"slug": design.slug, "title": design.title, "method": design.method} | fields
@@ -36,4 +71,8 @@ def to_yaml(design: Design) -> str:
     for name, source in fields["sources"].items():
         for field in (field for field in source if source[field] == MASK):
             source[field] = "${" + f"{name}_{field}".upper().replace("-", "_") + "}"
-    return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=100)
+    if notes:
+        fields["notes"] = table_of(notes).write_csv()
+    return HEADING + yaml.dump(
+        fields, None, _Dumper, sort_keys=False, allow_unicode=True, width=100
+    )

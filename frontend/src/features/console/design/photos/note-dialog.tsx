@@ -40,6 +40,7 @@ export function NoteDialog({ content, note, onClose }: NoteDialogProps) {
     file: content.name,
     category: null,
     question: null,
+    attributes: {},
     ...note,
   });
   const form = new Binding(edited, setEdited);
