@@ -58,6 +58,7 @@ COMPUTING = {
     "POST /api/imaging/appeal/scores",
     "POST /api/imaging/appeal/models/{id}/predictions",
     "POST /api/imaging/triage",
+    "POST /api/imaging/jobs/{id}/cancel",
     "POST /api/analysis/screening/rules",
     "POST /api/analysis/screenings",
     "POST /api/analysis/datasets/preview",

@@ -275,3 +275,12 @@ def test_a_backup_of_the_wrong_folder_says_so(tmp_path):
 
     assert "holds no database" in result.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_backup_holds_no_jobs(sqlite_server, tmp_path):
+    burst = {"photos": [{"name": "gone.jpg", "photo": "0" * 32}]}
+    ok(sqlite_server.api.post("/imaging/triage", json=burst, headers={"Prefer": "respond-async"}))
+    assert list(sqlite_server.data.glob("blobs/jobs/imaging/*"))
+    operate(sqlite_server, "backup", tmp_path / "backup.zip")
+
+    assert b'"jobs/' not in zipfile.ZipFile(tmp_path / "backup.zip").read("manifest.json")

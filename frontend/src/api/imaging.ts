@@ -349,7 +349,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete Recording */
+        /**
+         * Delete Recording
+         * @description With the jobs that were given it.
+         */
         delete: operations["delete_recording"];
         options?: never;
         head?: never;
@@ -606,6 +609,66 @@ export interface paths {
          * @description Best first, with reasons.
          */
         post: operations["triage_burst"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imaging/jobs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job
+         * @description A job is kept for a day after it ends.
+         */
+        get: operations["get_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imaging/jobs/{id}/result": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Result
+         * @description What its route would have answered, a refusal included. 409 until then.
+         */
+        get: operations["get_job_result"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imaging/jobs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Job
+         * @description A job that has ended stays as it is.
+         */
+        post: operations["cancel_job"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1203,6 +1266,22 @@ export interface components {
              */
             converging_lines?: number | null;
         };
+        /** Job */
+        Job: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "running" | "done" | "failed" | "cancelled";
+            /** @description Of the stage that it has reached. */
+            progress?: components["schemas"]["Progress"] | null;
+            /** @description Why it failed. */
+            error?: components["schemas"]["ProblemDocument"] | null;
+        };
         /**
          * Jpeg
          * @description The damage of saving as a JPEG at libjpeg's `quality`, with 4:2:0 chroma.
@@ -1597,6 +1676,15 @@ export interface components {
              * @default []
              */
             errors?: components["schemas"]["FieldProblem"][];
+        };
+        /** Progress */
+        Progress: {
+            /** Stage */
+            stage: string;
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
         };
         /** RankedShot */
         RankedShot: {
@@ -2958,7 +3046,10 @@ export interface operations {
     measure_indicators: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -2975,6 +3066,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GazeResults"];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */
@@ -3090,7 +3190,10 @@ export interface operations {
     score_saliency: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3107,6 +3210,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Scoreboard"];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */
@@ -3132,7 +3244,10 @@ export interface operations {
     measure_shots: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3149,6 +3264,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ShotTables"];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */
@@ -3258,7 +3382,10 @@ export interface operations {
     fit_appeal_model: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3275,6 +3402,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StoredModel"];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */
@@ -3462,7 +3598,10 @@ export interface operations {
     predict_appeal: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
             path: {
                 id: string;
             };
@@ -3481,6 +3620,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Prediction"][];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */
@@ -3506,7 +3654,10 @@ export interface operations {
     triage_burst: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3523,6 +3674,135 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RankedShot"][];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    get_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    get_job_result: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    cancel_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */

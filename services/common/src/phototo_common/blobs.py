@@ -82,9 +82,9 @@ class Blobs:
         """Every key under the folder, with the time it was written."""
         return {item["path"]: item["last_modified"] for item in self._items(folder)}
 
-    def versions(self) -> dict[str, str | None]:
-        """Every key, with a tag that changes when it is written again."""
-        return {item["path"]: item["e_tag"] for item in self._items("")}
+    def versions(self, folder: str = "") -> dict[str, str | None]:
+        """Every key under the folder, with a tag that changes when it is written again."""
+        return {item["path"]: item["e_tag"] for item in self._items(folder)}
 
     def delete(self, key: str) -> None:
         with _failing_as_unavailable(), suppress(FileNotFoundError):

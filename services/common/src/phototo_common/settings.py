@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import SecretStr
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -17,3 +17,5 @@ class Settings(BaseSettings):
     log_level: Literal["info", "warning"] = "warning"
     # Addresses or networks whose X-Forwarded-For is believed, separated by commas.
     trusted_proxies: str = ""
+    # How long the holder of a job may be silent before another replica takes it.
+    job_lease_s: float = Field(15, gt=0, le=3600)

@@ -40,17 +40,24 @@ class ProblemDocument(BaseModel):
     errors: list[FieldProblem] = []
 
 
-def problem_response(problem: Problem) -> Response:
-    document = ProblemDocument(
+def problem_document(problem: Problem) -> ProblemDocument:
+    return ProblemDocument(
         title=problem.title,
         status=problem.status,
         code=problem.code,
         detail=problem.detail,
         errors=[FieldProblem(**error._asdict()) for error in problem.errors],
     )
+
+
+def problem_response(problem: Problem) -> Response:
+    return document_response(problem_document(problem))
+
+
+def document_response(document: ProblemDocument) -> Response:
     # In ASCII, since the text may quote input that is not valid Unicode.
     body = json.dumps(document.model_dump())
-    return Response(body, problem.status, HEADERS.get(problem.status), MEDIA_TYPE)
+    return Response(body, document.status, HEADERS.get(document.status), MEDIA_TYPE)
 
 
 def _kind_of_cause(error: BaseException) -> str:

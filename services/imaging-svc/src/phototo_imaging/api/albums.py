@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, model_validator
 
 from phototo_common.blobs import Blobs
 from phototo_common.errors import BadInput
+from phototo_common.jobs.routes import OR_A_JOB
 from phototo_imaging.album import Album
 from phototo_imaging.api.photos import ID_PATTERN, uploaded
 from phototo_imaging.api.stimuli import StimulusKey
 
 MAX_PHOTOS = 3000
 ALBUM_BODY_LIMIT = 20_000_000
+# The options of a route that does long work on an album.
+LONG_ON_ALBUM: dict[str, Any] = {"max_body_size": ALBUM_BODY_LIMIT, "responses": OR_A_JOB}
 
 
 class StoredPhoto(BaseModel):

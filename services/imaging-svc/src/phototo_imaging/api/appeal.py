@@ -11,10 +11,12 @@ from pydantic import BaseModel, Field
 from phototo_common import tables
 from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound
+from phototo_common.jobs.kind import JobKind, job_id, stored_form
+from phototo_common.jobs.routes import Jobs, LongWork
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import RAW_BODY, Upload, attachment
 from phototo_common.web.service import BlobStore
-from phototo_imaging.api.albums import ALBUM_BODY_LIMIT, StoredPhotos, album_of
+from phototo_imaging.api.albums import LONG_ON_ALBUM, StoredPhotos, album_of
 from phototo_imaging.api.photos import ID_PATTERN
 from phototo_imaging.api.shared import TAKE_TURNS
 from phototo_imaging.appeal.model import (
@@ -44,12 +46,37 @@ class AppealPredict(BaseModel):
     photos: StoredPhotos
 
 
+class ModelPredict(AppealPredict):
+    model: str
+
+
 class StoredModel(ModelSummary):
     format: Literal[1] = 1
     id: str
     name: str
     created_at: datetime
     held_out: list[HeldOut]
+
+
+def _fitted_id(body: AppealFit) -> str:
+    """The same fit is the same model, so a job that is taken up again makes no second one."""
+    return job_id(FIT.name, stored_form(body))
+
+
+def _fit(body: AppealFit, blobs: Blobs) -> StoredModel:
+    from phototo_imaging.appeal.fitting import fit_appeal  # SciPy would slow the service's start.
+
+    model = fit_appeal(body.scores, album_of(body.photos, blobs), body.deep)
+    return _store(blobs, _fitted_id(body), model, body.name)
+
+
+def _predictions(body: ModelPredict, blobs: Blobs) -> list[Prediction]:
+    model = AppealModel.from_bytes(_stored(blobs, "models", body.model))
+    return model.predict(album_of(body.photos, blobs))
+
+
+FIT: JobKind[AppealFit] = JobKind("appeal-fit", AppealFit, _fit, lambda body: [_fitted_id(body)])
+PREDICTIONS = JobKind("appeal-predictions", ModelPredict, _predictions, lambda body: [body.model])
 
 
 @router.post(
@@ -66,14 +93,10 @@ def read_appeal_scores(
     return read_scores(data, score, group, scale)
 
 
-@router.post("/models", dependencies=[TAKE_TURNS], max_body_size=ALBUM_BODY_LIMIT)
-def fit_appeal_model(_: Researcher, body: AppealFit, blobs: BlobStore) -> StoredModel:
+@router.post("/models", dependencies=[TAKE_TURNS], response_model=StoredModel, **LONG_ON_ALBUM)
+def fit_appeal_model(_: Researcher, body: AppealFit, work: LongWork) -> object:
     """Takes about a fifth of a second for each stimulus."""
-    from phototo_imaging.appeal.fitting import fit_appeal  # SciPy would slow the service's start.
-
-    return _store(
-        blobs, fit_appeal(body.scores, album_of(body.photos, blobs), body.deep), body.name
-    )
+    return work.answer(FIT, body)
 
 
 @router.post(
@@ -86,7 +109,7 @@ def import_appeal_model(
     name: Annotated[str, Query(max_length=200)] = DEFAULT_NAME,
 ) -> StoredModel:
     """Keeps a model file that `phototo appeal fit` or another server wrote."""
-    return _store(blobs, AppealModel.from_bytes(data), name)
+    return _store(blobs, secrets.token_hex(16), AppealModel.from_bytes(data), name)
 
 
 @router.get("/models")
@@ -112,21 +135,23 @@ def download_appeal_model(_: Reader, id: ModelId, blobs: BlobStore) -> Response:
 
 
 @router.delete("/models/{id}", status_code=204)
-def delete_appeal_model(_: Researcher, id: ModelId, blobs: BlobStore) -> None:
+def delete_appeal_model(_: Researcher, id: ModelId, blobs: BlobStore, jobs: Jobs) -> None:
     for folder in ("summaries", "models"):
         blobs.delete(f"appeal/{folder}/{id}")
+    jobs.store.delete_using(id)
 
 
-@router.post("/models/{id}/predictions", dependencies=[TAKE_TURNS], max_body_size=ALBUM_BODY_LIMIT)
-def predict_appeal(
-    _: Reader, id: ModelId, body: AppealPredict, blobs: BlobStore
-) -> list[Prediction]:
-    model = AppealModel.from_bytes(_stored(blobs, "models", id))
-    return model.predict(album_of(body.photos, blobs))
+@router.post(
+    "/models/{id}/predictions",
+    dependencies=[TAKE_TURNS],
+    response_model=list[Prediction],
+    **LONG_ON_ALBUM,
+)
+def predict_appeal(_: Reader, id: ModelId, body: AppealPredict, work: LongWork) -> object:
+    return work.answer(PREDICTIONS, ModelPredict(model=id, photos=body.photos))
 
 
-def _store(blobs: Blobs, model: AppealModel, name: str) -> StoredModel:
-    id = secrets.token_hex(16)
+def _store(blobs: Blobs, id: str, model: AppealModel, name: str) -> StoredModel:
     stored = StoredModel(id=id, name=name, created_at=datetime.now(UTC), **dict(model))
     blobs.put(f"appeal/models/{id}", model.to_bytes())
     blobs.put(f"appeal/summaries/{id}", stored.model_dump_json().encode())

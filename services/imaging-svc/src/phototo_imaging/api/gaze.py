@@ -7,12 +7,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from phototo_common.blobs import Blobs
 from phototo_common.errors import BadInput
+from phototo_common.jobs.kind import JobKind
+from phototo_common.jobs.routes import LongWork
 from phototo_common.tables import MEDIA_TYPES, TableFormat, write_table
 from phototo_common.web.access import Reader
 from phototo_common.web.files import attachment
 from phototo_common.web.service import BlobStore
 from phototo_imaging.album import Album
-from phototo_imaging.api.albums import ALBUM_BODY_LIMIT, StoredPhotos, album_of
+from phototo_imaging.api.albums import ALBUM_BODY_LIMIT, LONG_ON_ALBUM, StoredPhotos, album_of
 from phototo_imaging.api.gaze_recordings import stored_recording
 from phototo_imaging.api.photos import ID_PATTERN
 from phototo_imaging.api.shared import TAKE_TURNS, image_reply, image_response
@@ -79,9 +81,35 @@ class ShotsMeasure(Session):
     groups: dict[str, str] = Field({}, description="Each photo's group; by default its folder.")
 
 
-@router.post("/indicators", max_body_size=ALBUM_BODY_LIMIT)
-def measure_indicators(_: Reader, body: GazeMeasure, blobs: BlobStore) -> GazeResults:
+def _indicators(body: GazeMeasure, blobs: Blobs) -> GazeResults:
     return measure_gaze(body.source(blobs))
+
+
+def _scores(body: GazeScore, blobs: Blobs) -> Scoreboard:
+    if "min_duration_ms" not in body.setup.model_fields_set:
+        body.setup = body.setup.model_copy(update={"min_duration_ms": 0})
+    viewing = body.viewing(album_of(body.photos, blobs), blobs)
+    return score_models(viewing, body.models, album_of(body.maps, blobs) if body.maps else None)
+
+
+def _shots(body: ShotsMeasure, blobs: Blobs) -> ShotTables:
+    album = album_of(body.photos, blobs)
+    viewing = body.viewing(album, blobs) if body.recordings else None
+    return shot_tables(album, viewing, body.models, body.groups)
+
+
+def _recordings(body: Session) -> list[str]:
+    return body.recordings
+
+
+INDICATORS = JobKind("gaze-indicators", GazeMeasure, _indicators, uses=_recordings)
+SCORES = JobKind("gaze-scores", GazeScore, _scores, uses=_recordings)
+SHOTS = JobKind("gaze-shots", ShotsMeasure, _shots, uses=_recordings)
+
+
+@router.post("/indicators", response_model=GazeResults, **LONG_ON_ALBUM)
+def measure_indicators(_: Reader, body: GazeMeasure, work: LongWork) -> object:
+    return work.answer(INDICATORS, body)
 
 
 @router.post(
@@ -119,18 +147,13 @@ def draw_heat_map(_: Reader, body: HeatMapDraw, blobs: BlobStore) -> Response:
     return image_response(encode(drawn, format), format)
 
 
-@router.post("/scores", max_body_size=ALBUM_BODY_LIMIT)
-def score_saliency(_: Reader, body: GazeScore, blobs: BlobStore) -> Scoreboard:
+@router.post("/scores", response_model=Scoreboard, **LONG_ON_ALBUM)
+def score_saliency(_: Reader, body: GazeScore, work: LongWork) -> object:
     """Models, or uploaded maps, against the fixations. Short ones count unless the setup says."""
-    if "min_duration_ms" not in body.setup.model_fields_set:
-        body.setup = body.setup.model_copy(update={"min_duration_ms": 0})
-    viewing = body.viewing(album_of(body.photos, blobs), blobs)
-    return score_models(viewing, body.models, album_of(body.maps, blobs) if body.maps else None)
+    return work.answer(SCORES, body)
 
 
-@router.post("/shots", max_body_size=ALBUM_BODY_LIMIT)
-def measure_shots(_: Reader, body: ShotsMeasure, blobs: BlobStore) -> ShotTables:
+@router.post("/shots", response_model=ShotTables, **LONG_ON_ALBUM)
+def measure_shots(_: Reader, body: ShotsMeasure, work: LongWork) -> object:
     """What the analysis service's triage route takes as `gaze`. Recordings are optional."""
-    album = album_of(body.photos, blobs)
-    viewing = body.viewing(album, blobs) if body.recordings else None
-    return shot_tables(album, viewing, body.models, body.groups)
+    return work.answer(SHOTS, body)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound
+from phototo_common.jobs.routes import Jobs
 from phototo_common.tables import MAX_BYTES
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import RAW_BODY, Upload
@@ -99,8 +100,10 @@ def upload_recording(
 
 
 @router.delete("/recordings/{id}", status_code=204)
-def delete_recording(_: Researcher, id: RecordingId, blobs: BlobStore) -> None:
+def delete_recording(_: Researcher, id: RecordingId, blobs: BlobStore, jobs: Jobs) -> None:
+    """With the jobs that were given it."""
     blobs.delete(_key(id))
+    jobs.store.delete_using(id)
 
 
 @router.post("/trials", max_body_size=ALBUM_BODY_LIMIT, openapi_extra=RAW_BODY)

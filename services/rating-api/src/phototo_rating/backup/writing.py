@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound, Unavailable
+from phototo_common.jobs.store import is_job_key
 from phototo_common.tokens import GRANTS_KEY
 from phototo_rating.backup import rows
 from phototo_rating.backup.archive import MANIFEST, Manifest, StoredTable, table_entry
@@ -84,8 +85,7 @@ class _BlobCopier:
 
     def copy_changes(self) -> bool:
         """Returns whether a dataset has changed since the last call."""
-        # The grants are published anew at each start.
-        listed = {key: tag for key, tag in self._blobs.versions().items() if key != GRANTS_KEY}
+        listed = {key: tag for key, tag in self._blobs.versions().items() if _is_lasting(key)}
         changed = [key for key, _ in listed.items() - self._copied.items()]
         gone = [key for key in self.entries.keys() - listed.keys() if _is_dataset(key)]
         for key in gone:
@@ -96,6 +96,11 @@ class _BlobCopier:
                 self._archive.writestr(entry, self._blobs.get(key), ZIP_STORED)
                 self.entries[key], self._copied[key] = entry, listed[key]
         return any(map(_is_dataset, changed + gone))
+
+
+def _is_lasting(key: str) -> bool:
+    """The grants are published anew at each start, and a job can be started again."""
+    return key != GRANTS_KEY and not is_job_key(key)
 
 
 def _is_dataset(key: str) -> bool:
