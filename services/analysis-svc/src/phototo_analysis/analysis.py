@@ -9,7 +9,7 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from phototo_analysis.choices.trials import Choices
-from phototo_analysis.dataset import Dataset, Scale
+from phototo_analysis.dataset import Dataset
 from phototo_analysis.inference.clustered import Observations
 from phototo_analysis.inference.conditions import Conditions, add_rank_tests, compare_conditions
 from phototo_analysis.kit.arrays import Flags, Floats, total
@@ -25,6 +25,7 @@ from phototo_analysis.screening.verdicts import Verdicts, recorded_verdicts, scr
 from phototo_analysis.tables.raters import rater_table
 from phototo_analysis.tables.stimuli import choice_table, score_table
 from phototo_common.errors import BadInput
+from phototo_common.study_table import Scale
 
 Screen = Literal["default", "rules", "thesis", "none"]
 QualityModel = Literal["robust", "p910"]

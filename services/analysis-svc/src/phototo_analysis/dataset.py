@@ -2,51 +2,21 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from itertools import product
+from typing import Literal
 
 import numpy as np
 import polars as pl
 from pydantic import Field
 
 from phototo_analysis.kit.arrays import Codes, Floats, Labels, combine, encode, first_rows
-from phototo_analysis.kit.models import Model, Number
+from phototo_analysis.kit.models import Model
 from phototo_analysis.scores.ratings import Ratings
+from phototo_common.study_table import FEATURE, PHOTO, RATER, Scale, Study
 
 Kind = Literal["scores", "choices"]
 Layout = Literal["long", "wide", "matrix", "pairs", "counts"]
 Subject = Literal["stimuli", "raters"]
-STUDY_KEY = "phototo"
-
-
-class Scale(Model):
-    name: str
-    question: str | None = None
-    low: Number = None
-    high: Number = None
-
-
-class FunnelRow(Model):
-    source: str
-    arrived: int | None = None
-    consented: int | None = None
-    trained: int | None = None
-    rated: int | None = None
-    finished: int | None = None
-    kept: int | None = None
-    photos_per_rater: Number = None
-
-
-class Study(Model):
-    """What a snapshot's Parquet metadata says about its study."""
-
-    format: Literal[1] = 1
-    title: str | None = None
-    method: str | None = None
-    simulated: bool = False
-    conditions: list[str] = []
-    scales: list[Scale] = []
-    rules: dict[str, Any] | None = None
-    funnel: list[FunnelRow] = []
 
 
 class Reading(Model):
@@ -165,16 +135,15 @@ class Dataset:
     @cached_property
     def stimulus_table(self) -> pl.DataFrame:
         """A row for each stimulus code: `stimulus`, `content`, `condition` and its attributes."""
-        own = pl.selectors.matches("^(stimulus|content|condition|category|feature_.+)$")
-        return self._described("stimuli", own, self.stimuli, "feature_")
+        own = ("stimulus", "content", "condition", "category")
+        return self._described("stimuli", self.stimuli, own, (FEATURE, PHOTO))
 
     @cached_property
     def rater_table(self) -> pl.DataFrame:
         """A row for each rater code: `rater` and their attributes."""
         if not self.has_raters:
             return pl.DataFrame(schema={"rater": pl.String})
-        own = pl.selectors.matches("^(rater|source|rater_.+)$")
-        return self._described("raters", own, self.raters, "rater_")
+        return self._described("raters", self.raters, ("rater", "source"), (RATER,))
 
     @property
     def stimulus_attributes(self) -> list[str]:
@@ -185,17 +154,23 @@ class Dataset:
     def rater_attributes(self) -> list[str]:
         return [name for name in self.rater_table.columns if name != "rater"]
 
-    def _described(self, what: Subject, own: pl.Expr, labels: Labels, prefix: str) -> pl.DataFrame:
-        table = self.frame.select(own)[first_rows(labels.codes)]
-        table = table.select(
-            table[name].alias(short)
-            for name in table.columns
-            if (short := name.removeprefix(prefix)) == name or short not in table.columns
+    def _described(
+        self, what: Subject, labels: Labels, own: tuple[str, ...], prefixes: tuple[str, ...]
+    ) -> pl.DataFrame:
+        """An attribute goes without its prefix, unless that name is taken."""
+        titles = {name: name for name in self.frame.columns if name in own}
+        for prefix, name in product(prefixes, self.frame.columns):
+            if name.startswith(prefix):
+                short = name.removeprefix(prefix)
+                titles[name if not short or short in (*own, *titles) else short] = name
+        rows = first_rows(labels.codes)
+        table = pl.DataFrame(
+            {title: self.frame[name].gather(rows) for title, name in titles.items()}
         )
         if (attached := self.attached.get(what)) is None:
             return table
         key = labels.names.name
-        table = table.drop(set(attached.columns) - {key}, strict=False)
+        table = table[[name for name in titles if name == key or name not in attached.columns]]
         return table.join(attached, on=key, how="left", maintain_order="left")
 
     def _codes(self, column: str) -> Codes:

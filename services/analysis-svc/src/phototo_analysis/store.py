@@ -20,7 +20,7 @@ from cachetools import TTLCache
 from pydantic import BaseModel, Field
 
 from phototo_analysis.analysis import Analysis, Options
-from phototo_analysis.dataset import STUDY_KEY, Dataset, Subject
+from phototo_analysis.dataset import Dataset, Subject
 from phototo_analysis.reading import read_dataset
 from phototo_analysis.reading.attributes import attach
 from phototo_analysis.reading.columns import ColumnMapping
@@ -287,5 +287,5 @@ def _result_key(id: str, version: str, name: str) -> str:
 
 def _parquet(frame: pl.DataFrame, dataset: Dataset) -> bytes:
     study, out = dataset.study.model_copy(update={"scales": dataset.reading.scales}), io.BytesIO()
-    frame.write_parquet(out, metadata={STUDY_KEY: study.model_dump_json()})
+    frame.write_parquet(out, metadata={"phototo": study.model_dump_json()})
     return out.getvalue()

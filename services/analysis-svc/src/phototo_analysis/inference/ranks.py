@@ -1,6 +1,6 @@
 """Rank tests, giving NaN where the samples are too small or do not vary.
 
-They agree with `scipy.stats`, whose import alone takes longer than a small file's whole analysis.
+They agree with `scipy.stats`, whose import would add half to the time of `phototo analyze`.
 """
 
 from collections.abc import Sequence

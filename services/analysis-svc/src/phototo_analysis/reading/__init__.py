@@ -6,19 +6,22 @@ from pathlib import Path
 import polars as pl
 from pydantic import ValidationError
 
-from phototo_analysis.dataset import STUDY_KEY, Dataset, Layout, Reading, Study
+from phototo_analysis.dataset import Dataset, Layout, Reading
 from phototo_analysis.kit.wording import count
 from phototo_analysis.reading.columns import ColumnMapping, Columns, folded
 from phototo_analysis.reading.counts import count_columns, read_counts
 from phototo_analysis.reading.long import read_long
+from phototo_analysis.reading.own import read_own
 from phototo_analysis.reading.pairs import read_pairs
 from phototo_analysis.reading.scales import find_scales
 from phototo_analysis.reading.wide import is_matrix, read_matrix, read_wide, score_columns
 from phototo_common.errors import BadInput
+from phototo_common.study_table import METADATA_KEY, Study
 from phototo_common.tables import Table, open_table
 
 Source = bytes | str | os.PathLike[str] | pl.DataFrame
 
+NO_RATINGS = "The file has a header and no ratings below it. Export it again."
 READERS = {
     "long": read_long,
     "wide": read_wide,
@@ -31,12 +34,33 @@ READERS = {
 def read_dataset(
     source: Source | Table, mapping: ColumnMapping | None = None, *, allow_empty: bool = False
 ) -> Dataset:
-    """Opens a file, its bytes or a frame. `mapping` settles whatever should not be guessed."""
+    """Opens a file, its bytes or a frame. `mapping` settles whatever should not be guessed.
+
+    In a table that Phototo wrote nothing is guessed, unless a mapping asks for it to be read anew.
+    """
     table = source if isinstance(source, Table) else as_table(source)
-    columns = Columns(table, mapping or ColumnMapping())
-    study = _study(table)
+    mapping, study = mapping or ColumnMapping(), _study(table)
+    if METADATA_KEY in table.metadata and mapping == ColumnMapping():
+        dataset = read_own(table, study)
+        if dataset.frame.is_empty() and not allow_empty:
+            raise BadInput(NO_RATINGS)
+    else:
+        dataset = _read_foreign(Columns(table, mapping), study, allow_empty)
+    dataset.reading.notes += _worth_checking(dataset)
+    return dataset
+
+
+def as_table(source: Source) -> Table:
+    if isinstance(source, pl.DataFrame):
+        rows = pl.int_range(1, source.height + 1, eager=True)
+        return Table(source, rows, "a data frame", source.columns)
+    return open_table(source if isinstance(source, bytes) else Path(source).read_bytes())
+
+
+def _read_foreign(columns: Columns, study: Study, allow_empty: bool) -> Dataset:
+    table = columns.table
     if table.frame.is_empty() and not allow_empty and not is_matrix(columns):
-        raise BadInput("The file has a header and no ratings below it. Export it again.")
+        raise BadInput(NO_RATINGS)
     layout = columns.mapping.layout or _layout(columns)
     frame = READERS[layout](columns)
     if frame.is_empty() and not allow_empty:
@@ -55,16 +79,7 @@ def read_dataset(
         scales=scales,
         notes=[f"The file is {table.format}.", *table.notes, *columns.notes],
     )
-    dataset = Dataset(frame.drop("row").rechunk(), reading, study)
-    reading.notes += _worth_checking(dataset)
-    return dataset
-
-
-def as_table(source: Source) -> Table:
-    if isinstance(source, pl.DataFrame):
-        rows = pl.int_range(1, source.height + 1, eager=True)
-        return Table(source, rows, "a data frame", source.columns)
-    return open_table(source if isinstance(source, bytes) else Path(source).read_bytes())
+    return Dataset(frame.drop("row").rechunk(), reading, study)
 
 
 def _layout(columns: Columns) -> Layout:
@@ -112,7 +127,7 @@ def _worth_checking(dataset: Dataset) -> list[str]:
 
 def _study(table: Table) -> Study:
     try:
-        return Study.model_validate_json(table.metadata.get(STUDY_KEY, "{}"))
+        return Study.model_validate_json(table.metadata.get(METADATA_KEY, "{}"))
     except ValidationError as error:
         fault = BadInput.from_pydantic(error.errors()).detail
         raise BadInput(f"This release cannot read the study's description. {fault}") from None

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Self
 
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from phototo_analysis.dataset import STUDY_KEY, Layout, Subject
+from phototo_analysis.dataset import Layout, Subject
 from phototo_common.errors import BadInput
+from phototo_common.study_table import METADATA_KEY
 from phototo_common.tables import Table, to_flags, to_numbers
 from phototo_common.tables.cells import MISSING, is_number
 
@@ -163,7 +165,7 @@ class Columns:
     def classes(self, cells: pl.Series) -> pl.Series:
         """Labels of a few kinds, where `Nature`, `NATURE` and `nature.` can only be one."""
         text = labels(cells)
-        if STUDY_KEY in self.table.metadata:  # A study's own names are exact.
+        if METADATA_KEY in self.table.metadata:  # A study's own names are exact.
             return text
         spellings = text.alias("name").drop_nulls().value_counts()
         spellings = spellings.sort("count", "name", descending=[True, False])
@@ -210,6 +212,20 @@ def mostly_numbers(cells: pl.Series) -> bool:
         return cells.dtype.is_numeric()
     sample = [cell for cell in cells.drop_nulls().head(50) if cell.lower() not in MISSING]
     return bool(sample) and sum(map(is_number, sample)) * 2 >= len(sample)
+
+
+def names_a_class(name: str) -> bool:
+    """Whether numbers in this column would only be labels."""
+    return name.lower().endswith(("cell", "category", "group", "_id", "band"))
+
+
+def photo_attribute(cells: pl.Series) -> pl.Series:
+    """A column of photos.csv: numbers if every cell is one, and otherwise text as it stands."""
+    if not names_a_class(cells.name):
+        with suppress(BadInput):
+            if (numbers := to_numbers(cells)).count():
+                return numbers
+    return cells.cast(pl.String)
 
 
 def holds_scores(cells: pl.Series) -> bool:

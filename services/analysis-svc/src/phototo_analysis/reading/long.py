@@ -7,35 +7,28 @@ from phototo_analysis.reading.columns import (
     Columns,
     labels,
     mostly_numbers,
+    names_a_class,
+    photo_attribute,
     plain,
     refuse_gaps,
 )
 from phototo_analysis.reading.counts import repeated
 from phototo_analysis.reading.naming import describes, name_stimuli
-from phototo_common.errors import BadInput
+from phototo_analysis.reading.picks import scored_by_pick
+from phototo_common.study_table import COLUMNS, FEATURE, PHOTO, RATER
 
-TEXT = ["content", "condition", "source", "category", "excluded_by", "override", "visits"]
-COUNTERS = ["round", "trial"]
-NUMBERS = [
-    "viewed_ms",
-    "trial_ms",
-    "server_ms",
-    "scale_low",
-    "scale_high",
-    "questions_answered",
-    "questions_wrong",
-]
-FLAGS = ["kept", "round_finished", "verification_passed", "simulated", "anchor", "padding", "late"]
-CARRIED = [
+# A foreign table may have any of a study's columns. These few are read in ways of their own.
+OWN_WAY = ("rater", "stimulus", "score", "scale", "picked")
+COUNTERS = ("round", "trial", "position")
+CARRIED = (
     "answered_at",
     "rendered_width",
     "rendered_height",
     "device_pixel_ratio",
     "input_method",
     "focus_lost",
-]
+)
 RATER_GROUPS = ["group", "experiment", "expertise", "gender", "country", "region", "device"]
-MAX_OPTIONS = 50
 
 
 def read_long(columns: Columns) -> pl.DataFrame:
@@ -44,6 +37,7 @@ def read_long(columns: Columns) -> pl.DataFrame:
     found = describing_columns(columns)
     if stimulus is not None:
         found["stimulus"] = labels(stimulus)
+        found |= _photo_columns(columns, found)
     if (scale := columns.take("scale")) is not None and scale.null_count() < len(scale):
         found["scale"] = columns.classes(scale)
     frame = pl.DataFrame(found)
@@ -60,21 +54,14 @@ def read_long(columns: Columns) -> pl.DataFrame:
 def describing_columns(columns: Columns) -> dict[str, pl.Series]:
     """Who answered, when and with what result: all that may stand beside a score or a choice."""
     found = {}
-    for role in ["rater", *TEXT]:
-        if (cells := columns.take(role)) is not None:
-            found[role] = columns.classes(cells) if role in CLASSES else labels(cells)
-    for role in [*COUNTERS, "position"]:
-        if (cells := columns.take(role)) is not None:
-            whole = (
-                cells if cells.dtype.is_integer() else labels(cells).cast(pl.Int64, strict=False)
-            )
-            found[role] = whole if whole.null_count() == cells.null_count() else labels(cells)
-    for roles, convert in ((NUMBERS, columns.numbers), (FLAGS, columns.flags), (CARRIED, None)):
-        for role in roles:
-            if (cells := columns.take(role)) is not None:
-                found[role] = convert(cells) if convert else cells
+    if (raters := columns.take("rater")) is not None:
+        found["rater"] = labels(raters)
+    for role in COLUMNS:
+        wanted = role not in OWN_WAY and not role.startswith(RATER)
+        if wanted and (cells := columns.take(role)) is not None:
+            found[role] = _converted(role, cells, columns)
     for name in columns.free():
-        if name.lower().startswith(("feature_", "rater_")):
+        if name.lower().startswith((FEATURE, RATER)):
             found[name.lower()] = attribute(columns.use(name), columns)
         elif plain(name) in RATER_GROUPS and describes(
             found.get("rater"), columns.table.frame[name]
@@ -87,11 +74,31 @@ def describing_columns(columns: Columns) -> dict[str, pl.Series]:
     return filled | {"row": columns.table.rows}
 
 
+def _converted(role: str, cells: pl.Series, columns: Columns) -> pl.Series:
+    if role in CARRIED:
+        return cells
+    if role in COUNTERS:
+        whole = cells if cells.dtype.is_integer() else labels(cells).cast(pl.Int64, strict=False)
+        return whole if whole.null_count() == cells.null_count() else labels(cells)
+    if COLUMNS[role].dtype == pl.String:
+        return columns.classes(cells) if role in CLASSES else labels(cells)
+    return columns.flags(cells) if COLUMNS[role].dtype == pl.Boolean else columns.numbers(cells)
+
+
 def attribute(cells: pl.Series, columns: Columns) -> pl.Series:
     """Numbers where they measure something, and text where they only name it."""
-    names_a_class = cells.name.lower().endswith(("cell", "category", "group", "_id", "band"))
-    measures = mostly_numbers(cells) and not names_a_class
+    measures = mostly_numbers(cells) and not names_a_class(cells.name)
     return columns.numbers(cells) if measures else columns.classes(cells)
+
+
+def _photo_columns(columns: Columns, found: dict[str, pl.Series]) -> dict[str, pl.Series]:
+    """What a study's export carries over from photos.csv."""
+    names = [name for name in columns.free() if name.startswith(PHOTO) and "content" in found]
+    return {
+        name: photo_attribute(columns.use(name))
+        for name in names
+        if describes(found["stimulus"], columns.table.frame[name])
+    }
 
 
 def _with_scores(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
@@ -125,15 +132,7 @@ def _with_picks(frame: pl.DataFrame, columns: Columns, picked: pl.Series) -> pl.
     if "trial" not in frame.columns:
         raise columns.missing("trial")
     columns.take("score")
-    frame = frame.with_columns(picked=columns.flags(picked).fill_null(False))
-    refuse_gaps(frame, "trial")
-    trial = [name for name in ("rater", "round", "trial") if name in frame.columns]
-    again = frame.filter("picked").filter(~pl.struct(trial).is_first_distinct())
-    if again.height:
-        raise BadInput(f"Row {again['row'][0]} is a second pick in its trial. A trial has one.")
-    if frame.group_by(trial).len().filter(pl.col("len") > MAX_OPTIONS).height:
-        raise BadInput(f"A trial shows more than {MAX_OPTIONS} stimuli. Check the column “trial”.")
-    return frame.with_columns(score=pl.col("picked").cast(pl.Float64))
+    return scored_by_pick(frame.with_columns(picked=columns.flags(picked)))
 
 
 def _with_source_as_content(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:

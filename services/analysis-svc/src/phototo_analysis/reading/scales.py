@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from phototo_analysis.dataset import Scale, Study
 from phototo_analysis.reading.columns import MAX_SCORE, Columns
 from phototo_common.errors import BadInput
+from phototo_common.study_table import Scale, Study
 
 MAX_SCALES = 50
 COMMON = [(0, 1), (0, 4), (0, 5), (1, 7), (1, 9), (0, 10), (1, 10), (-2, 2), (-3, 3), (-5, 5)]
@@ -13,51 +13,71 @@ MISSING_CODES = [-999, -99, -9, 99, 999]
 
 
 def find_scales(frame: pl.DataFrame, columns: Columns, study: Study) -> list[Scale]:
-    declared = {scale.name: scale for scale in study.scales}
-    if "scale" not in frame.columns:
-        parts = {next(iter(declared), "score"): frame}
-    elif (count := frame["scale"].n_unique()) > MAX_SCALES:
+    if "scale" in frame.columns and (count := frame["scale"].n_unique()) > MAX_SCALES:
         raise BadInput(
             f"“{columns.roles.get('scale', 'score')}” names {count:,} scales, and the limit is "
             f"{MAX_SCALES}. If it means something else, ignore it in the column mapping."
         )
-    else:
-        wanted = pl.selectors.matches("^(row|score|scale.*)$")
-        split = frame.select(wanted).partition_by("scale", as_dict=True)
+    return [_settled(scale, rows, columns) for scale, rows in stated_scales(frame, study)]
+
+
+def stated_scales(frame: pl.DataFrame, study: Study) -> list[tuple[Scale, pl.DataFrame]]:
+    """Each scale that was used, with its rows. Its ends are the rows' own, else the study's."""
+    declared = {scale.name: scale for scale in study.scales}
+    frame = frame.select(pl.selectors.matches("^(row|score|scale(_low|_high)?)$"))
+    if frame.is_empty():
+        return [(scale, frame) for scale in study.scales or [Scale(name="score")]]
+    if "scale" in frame.columns:
+        split = frame.partition_by("scale", as_dict=True)
         parts = {str(name): rows for (name,), rows in split.items()}
-    names = [name for name in declared if name in parts] + [n for n in parts if n not in declared]
-    scales = [_scale(declared.get(n, Scale(name=n)), parts[n], columns) for n in names]
-    return scales or study.scales or [Scale(name="score")]
-
-
-def _scale(scale: Scale, rows: pl.DataFrame, columns: Columns) -> Scale:
-    if rows.is_empty():
-        return scale
-    own = [
-        rows[end].drop_nulls().first() if end in rows else None
-        for end in ("scale_low", "scale_high")
-    ]
-    stated = [(columns.mapping.low, columns.mapping.high), own, (scale.low, scale.high)]
-    ends = next((pair for pair in stated if None not in pair), columns.scale_ends)
-    called = "The scale" if scale.name == "score" else f"The scale “{scale.name}”"
-    least, most = rows.select(low=pl.col("score").min(), high=pl.col("score").max()).row(0)
-    low, high = (float(str(end)) for end in ends or (-MAX_SCORE, MAX_SCORE))
-    if least < low or most > high:
-        row, score = (
-            rows.filter(~pl.col("score").is_between(low, high)).select("row", "score").row(0)
+    else:
+        parts = {next(iter(declared), "score"): frame}
+    found = []
+    for name in (name for name in declared | parts if name in parts):
+        scale, rows = declared.get(name, Scale(name=name)), parts[name]
+        low, high = (
+            rows[end].first(ignore_nulls=True) if end in rows else None
+            for end in ("scale_low", "scale_high")
         )
+        if low is not None and high is not None:
+            scale = scale.model_copy(update={"low": low, "high": high})
+        found.append((scale, rows))
+    return found
+
+
+def refuse_scores_outside(rows: pl.DataFrame, low: float | None, high: float | None) -> None:
+    if low is None or high is None:
+        low, high = -MAX_SCORE, MAX_SCORE
+    outside = rows.filter(~pl.col("score").is_between(low, high))
+    if outside.height:
+        row, score = outside.select("row", "score").row(0)
         raise BadInput(
             f"Row {row}: the score {score:g} is outside the scale, {low:g} to {high:g}. "
             "Correct or clear it, or state the right ends."
         )
+
+
+def called(scale: Scale) -> str:
+    return "The scale" if scale.name == "score" else f"The scale “{scale.name}”"
+
+
+def _settled(scale: Scale, rows: pl.DataFrame, columns: Columns) -> Scale:
+    if rows.is_empty():
+        return scale
+    stated = [(columns.mapping.low, columns.mapping.high), (scale.low, scale.high)]
+    known = ((low, high) for low, high in stated if low is not None and high is not None)
+    ends = next(known, columns.scale_ends)
+    refuse_scores_outside(rows, *ends or (None, None))
+    least, most = rows.select(low=pl.col("score").min(), high=pl.col("score").max()).row(0)
     if ends:
-        columns.notes.append(f"{called} runs from {low:g} to {high:g}, as stated.")
+        low, high = ends
+        columns.notes.append(f"{called(scale)} runs from {low:g} to {high:g}, as stated.")
     elif inferred := _inferred(rows, least, most):
         low, high = inferred
-        columns.notes.append(f"{called} is taken to run from {low:g} to {high:g}.")
+        columns.notes.append(f"{called(scale)} is taken to run from {low:g} to {high:g}.")
     else:
         columns.notes.append(
-            f"{called} has unknown ends: scores run from {least:g} to {most:g}. "
+            f"{called(scale)} has unknown ends: scores run from {least:g} to {most:g}. "
             "State the ends to get the SOS parameter."
         )
         return scale

@@ -1,14 +1,15 @@
 """What screening did, in counts."""
 
 import numpy as np
-import polars as pl
 from pydantic import Field
 
-from phototo_analysis.dataset import Dataset, FunnelRow
+from phototo_analysis.dataset import Dataset
 from phototo_analysis.kit.arrays import Flags, total
 from phototo_analysis.kit.models import Model, Result
+from phototo_analysis.screening.funnel import funnel
 from phototo_analysis.screening.rules import Rules
 from phototo_analysis.screening.verdicts import Verdicts
+from phototo_common.study_table import FunnelRow
 
 
 class Exclusion(Model):
@@ -52,32 +53,7 @@ def screening_outcome(
             Exclusion(rule=name, excludes=words[name], ratings=ratings(rows), raters=people(rows))
             for name, rows in taken.items()
         ],
-        funnel=_funnel(dataset, verdicts),
+        funnel=funnel(dataset, verdicts.kept),
     )
     result.explain("The file names no raters.")
     return result
-
-
-def _funnel(dataset: Dataset, verdicts: Verdicts) -> list[FunnelRow]:
-    """The study's own, with `kept` as screened here; else as much of it as the ratings show."""
-    if not (dataset.has("source") and dataset.has_raters):
-        return dataset.study.funnel
-    finished = pl.col("round_finished").fill_null(True) if dataset.has("round_finished") else True
-    rows = dataset.frame.select(
-        pl.col("source").fill_null("unknown"),
-        rater=pl.Series(dataset.raters.codes),
-        photo=pl.Series(dataset.photos),
-        kept=pl.Series(verdicts.kept),
-        finished=finished,
-    )
-    people = rows.group_by("source", "rater").agg(
-        pl.col("kept", "finished").any(), pl.n_unique("photo")
-    )
-    counts = people.group_by("source").agg(
-        pl.sum("kept", "finished"), rated=pl.len(), photos_per_rater=pl.mean("photo")
-    )
-    seen = {row["source"]: FunnelRow(**row) for row in counts.sort("source").to_dicts()}
-    return [
-        row.model_copy(update={"kept": seen[row.source].kept}) if row.source in seen else row
-        for row in dataset.study.funnel
-    ] or list(seen.values())
