@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from phototo_analysis.analysis import Options
 from phototo_analysis.api.app import create_app
-from phototo_analysis.store import Store
+from phototo_analysis.store.views import Store
 from phototo_analysis.tables.raters import RaterRow
 from phototo_analysis.tables.stimuli import StimulusRow
 from phototo_common.blobs import Blobs
@@ -139,11 +139,11 @@ def test_a_result_that_is_finished_after_an_erasure_is_not_kept(api, settings):
     api.put("/datasets/study", content=snapshot(STUDY))
     store = Store(Blobs(settings))
 
-    def overtaken(_):
+    def overtaken():
         api.delete("/datasets/study/raters/r2")
         return b"stale"
 
-    store.result("study", "slow", Options(), overtaken)
+    store.read("study", None, lambda view: view.result("slow", Options(), overtaken))
     assert b"stale" not in stored_bytes(settings)
 
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from phototo.restoring import restore_all
-from phototo_analysis.store import Store
+from phototo_analysis.store.views import Store, View
 from phototo_common.blobs import Blobs
 from phototo_common.errors import Conflict, Problem
 from phototo_common.settings import Settings
@@ -103,7 +103,7 @@ def test_a_restore_brings_back_nobody_who_has_withdrawn(past, tmp_path):
 
     assert "withdrawn since: 1." in said
     # Before any server has run.
-    frozen = Store(Blobs(Settings(data=server.data))).load(past.frozen).dataset
+    frozen = Store(Blobs(Settings(data=server.data))).read(past.frozen, None, View.dataset)
     assert "lab-bea" not in frozen.frame["rater"]
     with server:
         assert_is_the_past_without_bea(server, past)

@@ -3,7 +3,8 @@
 import asyncio
 from pathlib import Path
 
-from phototo_analysis.store import Store
+from phototo_analysis.store.erasing import erase_raters
+from phototo_analysis.store.views import Store, View
 from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound
 from phototo_rating.backup.restoring import Restored, restore
@@ -29,10 +30,10 @@ def _match_datasets(store: Store, raters_by_dataset: dict[str, set[str]]) -> Non
 
     The others have withdrawn, or came while the backup was being made and could not withdraw now.
     """
-    for stored in store.all():
+    for stored in store.catalogue.all():
         if stored.id in raters_by_dataset:
-            held = set(store.load(stored.id).dataset.rater_table["rater"])
-            for rater in held - raters_by_dataset[stored.id]:
-                store.erase_rater(stored.id, rater)
+            held = set(store.read(stored.id, None, View.dataset).rater_table["rater"])
+            # Also where that is nobody, since an older version may hold someone else.
+            erase_raters(store, stored.id, held - raters_by_dataset[stored.id])
         elif stored.snapshot and stored.id.startswith("study-"):
-            store.delete(stored.id)
+            store.catalogue.delete(stored.id)

@@ -84,6 +84,12 @@ class Conflict(Problem):
     code = "conflict"
 
 
+class Gone(Problem):
+    status = 410
+    title = "No longer kept"
+    code = "gone"
+
+
 class Stale(Problem):
     """What the request was based on has changed since."""
 

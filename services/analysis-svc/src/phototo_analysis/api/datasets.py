@@ -2,15 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
-from phototo_analysis.api.dependencies import DatasetId, Datasets
+from phototo_analysis.api.dependencies import DatasetId, Datasets, IfMatch, Pinned
 from phototo_analysis.dataset import Reading, Subject
 from phototo_analysis.kit.models import Model
 from phototo_analysis.reading import read_dataset
 from phototo_analysis.reading.columns import ColumnMapping
-from phototo_analysis.store import StoredDataset
+from phototo_analysis.store import editing
+from phototo_analysis.store.erasing import erase_raters
+from phototo_analysis.store.manifest import StoredDataset
 from phototo_common.errors import BadInput
 from phototo_common.tables import MAX_BYTES, open_table
 from phototo_common.web.access import reader, researcher
@@ -35,7 +37,7 @@ class FilePreview(Model):
 @router.get("")
 def list_datasets(store: Datasets) -> list[StoredDataset]:
     """Newest first."""
-    return store.all()
+    return store.catalogue.all()
 
 
 @router.post("", dependencies=WRITES, openapi_extra=RAW_BODY, max_body_size=MAX_BYTES)
@@ -43,7 +45,8 @@ def upload_dataset(
     store: Datasets, data: Upload, options: Annotated[UploadOptions, Query()]
 ) -> StoredDataset:
     """Takes a ratings file of any layout. The query may say which column is which."""
-    return store.upload(data, ColumnMapping(**options.model_dump(exclude={"name"})), options.name)
+    mapping = ColumnMapping(**options.model_dump(exclude={"name"}))
+    return editing.upload(store, data, mapping, options.name)
 
 
 @router.post("/preview", openapi_extra=RAW_BODY, max_body_size=MAX_BYTES)
@@ -53,31 +56,38 @@ def preview_file(data: Upload, mapping: Annotated[ColumnMapping, Query()]) -> Fi
 
 
 @router.get("/{id}")
-def get_dataset(store: Datasets, id: DatasetId) -> StoredDataset:
-    return store.manifest(id).described
+def get_dataset(
+    store: Datasets, id: DatasetId, response: Response, version: Pinned = None
+) -> StoredDataset:
+    """Its `ETag` is its version."""
+    described = store.catalogue.manifest(id).version(version).described
+    response.headers["ETag"] = f'"{described.version}"'
+    return described
 
 
 @router.put("/{id}", dependencies=WRITES, openapi_extra=RAW_BODY, max_body_size=MAX_BYTES)
 def put_snapshot(store: Datasets, id: DatasetId, data: Upload) -> StoredDataset:
     """Creates or replaces a study's snapshot, and computes the results that players may see."""
-    return store.put_snapshot(id, data)
+    return editing.put_snapshot(store, id, data)
 
 
 @router.delete("/{id}", dependencies=WRITES, status_code=204)
 def delete_dataset(store: Datasets, id: DatasetId) -> None:
-    store.delete(id)
+    editing.delete(store, id)
 
 
 @router.get("/{id}/preview")
-def preview_dataset(store: Datasets, id: DatasetId) -> FilePreview:
+def preview_dataset(store: Datasets, id: DatasetId, version: Pinned = None) -> FilePreview:
     """The stored file's columns and first rows, for changing its mapping."""
-    return _preview(store.source(id), store.manifest(id).files.mapping)
+    return store.read(id, version, lambda view: _preview(view.source(), view.files.mapping))
 
 
 @router.put("/{id}/mapping", dependencies=WRITES)
-def remap_dataset(store: Datasets, id: DatasetId, mapping: ColumnMapping) -> StoredDataset:
+def remap_dataset(
+    store: Datasets, id: DatasetId, mapping: ColumnMapping, based_on: IfMatch
+) -> StoredDataset:
     """Reads the stored file again, under another mapping."""
-    return store.remap(id, mapping)
+    return editing.remap(store, id, mapping, based_on)
 
 
 @router.post(
@@ -86,20 +96,28 @@ def remap_dataset(store: Datasets, id: DatasetId, mapping: ColumnMapping) -> Sto
     openapi_extra=RAW_BODY,
     max_body_size=MAX_ATTRIBUTE_BYTES,
 )
-def attach_attributes(store: Datasets, id: DatasetId, what: Subject, data: Upload) -> StoredDataset:
+def attach_attributes(
+    store: Datasets, id: DatasetId, what: Subject, data: Upload, based_on: IfMatch
+) -> StoredDataset:
     """Takes a table with a row for each stimulus, photo or rater, and their attributes."""
-    return store.attach(id, what, data)
+    return editing.attach(store, id, what, data, based_on)
 
 
 @router.delete("/{id}/attributes/{what}", dependencies=WRITES)
-def detach_attributes(store: Datasets, id: DatasetId, what: Subject) -> StoredDataset:
-    return store.detach(id, what)
+def detach_attributes(
+    store: Datasets, id: DatasetId, what: Subject, based_on: IfMatch
+) -> StoredDataset:
+    return editing.detach(store, id, what, based_on)
 
 
-@router.delete("/{id}/raters/{rater:path}", dependencies=WRITES, status_code=204)
+@router.delete("/{id}/raters", dependencies=WRITES, status_code=204, name="erase_rater_by_query")
+@router.delete("/{id}/raters/{rater:any_text}", dependencies=WRITES, status_code=204)
 def erase_rater(store: Datasets, id: DatasetId, rater: str) -> None:
-    """Makes a new version without this person, and purges the old files and results."""
-    store.erase_rater(id, rater)
+    """Makes a new version without this person, and purges every older one.
+
+    An id such as `..` does not survive in a path, and any id does in a query.
+    """
+    erase_raters(store, id, {rater})
 
 
 def _preview(data: bytes, mapping: ColumnMapping) -> FilePreview:

@@ -1,17 +1,34 @@
 """What the routes under `/datasets/{id}` share."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from fastapi import Depends, Path, Query, Request, Response
+from fastapi import Depends, Header, Path, Query, Request, Response
 from pydantic import BaseModel
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from phototo_analysis.analysis import Analysis, Options, QualityModel, Screen
-from phototo_analysis.store import Store
+from phototo_analysis.store.editing import BasedOn
+from phototo_analysis.store.views import Store, View
 
 ID_PATTERN = "^[a-z0-9-]{1,64}$"
 DatasetId = Annotated[str, Path(pattern=ID_PATTERN)]
+Pinned = Annotated[
+    str | None,
+    Query(description="The dataset's version; the current one by default. 410 once it is gone."),
+]
+T = TypeVar("T")
+
+
+class _AnyText(PathConvertor):
+    """For a rater's id. `path` stops at a newline, and would take it for another rater's."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("any_text", _AnyText())
 
 
 async def _store(request: Request) -> Store:
@@ -22,28 +39,42 @@ async def _store(request: Request) -> Store:
 Datasets = Annotated[Store, Depends(_store)]
 
 
+async def _based_on(
+    if_match: Annotated[
+        str, Header(description="The version that this edit is based on. 412 if it is stale.")
+    ] = "*",
+) -> BasedOn:
+    # A proxy that compresses a reply may weaken its tag, or add a word to it.
+    return None if if_match == "*" else re.findall(r"\w+", if_match)
+
+
+IfMatch = Annotated[BasedOn, Depends(_based_on)]
+
+
 @dataclass
 class Chosen:
-    """A stored dataset under the query's `screen`, `model` and `scale`."""
+    """A stored dataset under the query's `version`, `screen`, `model` and `scale`."""
 
     store: Store
     id: str
+    version: str | None
     options: Options
 
-    def analysis(self) -> Analysis:
-        return self.store.load(self.id).analysis(self.options)
+    def read(self, work: Callable[[View], T]) -> T:
+        return self.store.read(self.id, self.version, work)
 
-    def cached(self, name: str, compute: Callable[[Analysis], bytes]) -> bytes:
-        return self.store.result(self.id, name, self.options, compute)
+    def analysis(self) -> Analysis:
+        return self.read(lambda view: view.analysis(self.options))
 
     def json(self, name: str, compute: Callable[[Analysis], BaseModel | str]) -> Response:
         """A cached reply, from a model or from JSON text."""
 
-        def serialised(analysis: Analysis) -> bytes:
-            result = compute(analysis)
+        def serialised(view: View) -> bytes:
+            result = compute(view.analysis(self.options))
             return (result if isinstance(result, str) else result.model_dump_json()).encode()
 
-        return Response(self.cached(name, serialised), media_type="application/json")
+        data = self.read(lambda view: view.result(name, self.options, lambda: serialised(view)))
+        return Response(data, media_type="application/json")
 
 
 def _help(option: str) -> str | None:
@@ -53,11 +84,12 @@ def _help(option: str) -> str | None:
 async def _chosen(
     store: Datasets,
     id: DatasetId,
+    version: Pinned = None,
     screen: Annotated[Screen, Query(description=_help("screen"))] = "default",
     model: Annotated[QualityModel, Query(description=_help("model"))] = "robust",
     scale: Annotated[str | None, Query(description=_help("scale"))] = None,
 ) -> Chosen:
-    return Chosen(store, id, Options(screen=screen, model=model, scale=scale))
+    return Chosen(store, id, version, Options(screen=screen, model=model, scale=scale))
 
 
 ChosenDataset = Annotated[Chosen, Depends(_chosen)]

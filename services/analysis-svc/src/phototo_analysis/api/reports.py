@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from typing import Literal, TypeVar
 
+import polars as pl
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import HTMLResponse
 
-from phototo_analysis.analysis import Analysis
-from phototo_analysis.api.dependencies import Chosen, ChosenDataset
+from phototo_analysis.analysis import Options
+from phototo_analysis.api.dependencies import ChosenDataset
 from phototo_analysis.report import rendering
 from phototo_analysis.report.build import build_report
 from phototo_analysis.report.downloads import TABLES
 from phototo_analysis.report.drawing import FigureFormat
 from phototo_analysis.report.model import Report
+from phototo_analysis.store.views import View
 from phototo_common.errors import NotFound
 from phototo_common.tables import MEDIA_TYPES, write_table
 from phototo_common.web.access import reader
@@ -30,15 +32,14 @@ def _files(media_types: list[str]) -> dict[int | str, dict[str, object]]:
 @router.get("/report", response_model=Report)
 def get_report(chosen: ChosenDataset) -> Response:
     """The verdict, and every section that the data support."""
-    return Response(_report_json(chosen), media_type="application/json")
+    data = chosen.read(lambda view: _report_json(view, chosen.options))
+    return Response(data, media_type="application/json")
 
 
 @router.get("/report.html", response_class=HTMLResponse)
 def get_report_page(chosen: ChosenDataset) -> Response:
     """One self-contained file."""
-    return HTMLResponse(
-        chosen.cached("report.html", lambda _: rendering.report_html(_report(chosen)).encode())
-    )
+    return HTMLResponse(chosen.read(lambda view: _page(view, chosen.options)))
 
 
 @router.get(
@@ -48,12 +49,7 @@ def get_report_page(chosen: ChosenDataset) -> Response:
 )
 def download_figure(chosen: ChosenDataset, figure: str, format: FigureFormat) -> Response:
     """A figure of the report, by its id."""
-    report = _report(chosen)
-    found = _part(rendering.figures_of(report), figure)
-    data = chosen.cached(
-        f"figures/{figure}.{format}",
-        lambda _: rendering.figure_file(found, format, report.simulated),
-    )
+    data = chosen.read(lambda view: _figure(view, chosen.options, figure, format))
     return Response(data, headers=attachment(f"{figure}.{format}"), media_type=FIGURE_TYPES[format])
 
 
@@ -64,13 +60,7 @@ def download_table(
     chosen: ChosenDataset, table: str, format: Literal["csv", "xlsx", "parquet"]
 ) -> Response:
     """`stimuli`, `raters`, `ratings`, `codebook`, or a table of the report by its id."""
-    if table in TABLES:
-        frame = TABLES[table](chosen.analysis())
-    else:
-        report = _report(chosen)
-        frame = rendering.table_frame(
-            _part(rendering.tables_of(report), table, *TABLES), report.simulated
-        )
+    frame = chosen.read(lambda view: _table(view, chosen.options, table))
     return Response(
         write_table(frame, format),
         headers=attachment(f"{table}.{format}"),
@@ -78,16 +68,39 @@ def download_table(
     )
 
 
-def _report_json(chosen: Chosen) -> bytes:
-    def compute(analysis: Analysis) -> bytes:
-        name = chosen.store.manifest(chosen.id).files.name
-        return build_report(analysis, name or "Ratings").model_dump_json().encode()
+def _report_json(view: View, options: Options) -> bytes:
+    def compute() -> bytes:
+        report = build_report(view.analysis(options), view.files.name or "Ratings")
+        return report.model_dump_json().encode()
 
-    return chosen.cached("report", compute)
+    return view.result("report", options, compute)
 
 
-def _report(chosen: Chosen) -> Report:
-    return Report.model_validate_json(_report_json(chosen))
+def _report(view: View, options: Options) -> Report:
+    return Report.model_validate_json(_report_json(view, options))
+
+
+def _page(view: View, options: Options) -> bytes:
+    return view.result(
+        "report.html", options, lambda: rendering.report_html(_report(view, options)).encode()
+    )
+
+
+def _figure(view: View, options: Options, id: str, format: FigureFormat) -> bytes:
+    report = _report(view, options)
+    found = _part(rendering.figures_of(report), id)
+    return view.result(
+        f"figures/{id}.{format}",
+        options,
+        lambda: rendering.figure_file(found, format, report.simulated),
+    )
+
+
+def _table(view: View, options: Options, id: str) -> pl.DataFrame:
+    if id in TABLES:
+        return TABLES[id](view.analysis(options))
+    report = _report(view, options)
+    return rendering.table_frame(_part(rendering.tables_of(report), id, *TABLES), report.simulated)
 
 
 def _part(parts: Mapping[str, Part], id: str, *others: str) -> Part:

@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Query, Response
 
 from phototo_analysis import findings
-from phototo_analysis.api.dependencies import Chosen, ChosenDataset, DatasetId
+from phototo_analysis.analysis import Analysis
+from phototo_analysis.api.dependencies import Chosen, ChosenDataset, DatasetId, Pinned
 from phototo_analysis.findings.verdict import Verdict, verdict
 from phototo_analysis.inference.changes import Changes
 from phototo_analysis.inference.conditions import Conditions
@@ -18,7 +19,7 @@ from phototo_analysis.review.thresholds import ThresholdPreview, preview_thresho
 from phototo_analysis.scores.opinion import Sos
 from phototo_analysis.scores.reliability import Reliability
 from phototo_analysis.screening.outcome import Screening
-from phototo_analysis.store import PublicResult
+from phototo_analysis.store.views import PublicResult
 from phototo_analysis.tables.raters import RaterRow
 from phototo_analysis.tables.stimuli import StimulusRow
 from phototo_common.tokens import Grant
@@ -56,9 +57,13 @@ def list_raters(chosen: ChosenDataset) -> Response:
     return chosen.json("raters", lambda analysis: analysis.raters.write_json())
 
 
-@router.get("/raters/{rater:path}")
+@router.get("/rater", name="get_rater_by_query")
+@router.get("/raters/{rater:any_text}")
 def get_rater(chosen: ChosenDataset, rater: str) -> RaterCase:
-    """One rater's verdict, its evidence, and their ratings against the crowd's."""
+    """One rater's verdict, its evidence, and their ratings against the crowd's.
+
+    An id such as `..` does not survive in a path, and any id does in a query.
+    """
     return rater_case(chosen.analysis(), rater)
 
 
@@ -114,17 +119,21 @@ def get_comparison(
     chosen: ChosenDataset,
     other: DatasetId,
     other_scale: Annotated[str | None, Query(description="The other dataset's scale.")] = None,
+    other_version: Pinned = None,
 ) -> Comparison:
     """This dataset against another on the same stimuli, both screened alike."""
-    second = Chosen(chosen.store, other, chosen.options.model_copy(update={"scale": other_scale}))
-    names = (
-        chosen.store.manifest(chosen.id).described.name,
-        chosen.store.manifest(other).described.name,
-    )
-    return compare_datasets(chosen.analysis(), second.analysis(), names)
+    options = chosen.options.model_copy(update={"scale": other_scale})
+    first, name = _named(chosen)
+    second, other_name = _named(Chosen(chosen.store, other, other_version, options))
+    return compare_datasets(first, second, (name, other_name))
+
+
+def _named(chosen: Chosen) -> tuple[Analysis, str]:
+    return chosen.read(lambda view: (view.analysis(chosen.options), view.described.name))
 
 
 def _for_researcher_or_player(chosen: Chosen, name: PublicResult, grant: Grant | None) -> Response:
     if grant is None:
-        return Response(chosen.store.public_result(chosen.id, name), media_type="application/json")
+        data = chosen.store.read(chosen.id, None, lambda view: view.public_result(name))
+        return Response(data, media_type="application/json")
     return chosen.json(name, attrgetter(name))

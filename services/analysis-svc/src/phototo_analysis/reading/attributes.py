@@ -1,6 +1,8 @@
 """Tables that describe the stimuli or the raters: features, categories, groups."""
 
 import re
+from collections.abc import Set
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -11,7 +13,7 @@ from phototo_analysis.reading import Source, as_table
 from phototo_analysis.reading.columns import ColumnMapping, Columns, labels
 from phototo_analysis.reading.long import attribute
 from phototo_common.errors import BadInput
-from phototo_common.photo_names import PhotoIndex
+from phototo_common.photo_names import AmbiguousName, PhotoIndex, normal_name
 
 KEYS = {"stimuli": "stimulus", "raters": "rater"}
 MAX_ATTRIBUTES = 200
@@ -42,7 +44,7 @@ def attach(dataset: Dataset, what: Subject, source: Source) -> Dataset:
         raise BadInput(f"The table has no attributes beside “{name}”. Add a column for each.")
     table = known.select(key).hstack(added)
     if (earlier := dataset.attached.get(what)) is not None:
-        earlier = earlier.drop(added.columns, strict=False)
+        earlier = earlier[[name for name in earlier.columns if name not in added.columns]]
         table = table.join(earlier, on=key, how="left", maintain_order="left")
     if table.width > MAX_ATTRIBUTES + 1:
         raise BadInput(f"That makes {table.width - 1:,} attributes; the limit is {MAX_ATTRIBUTES}.")
@@ -55,12 +57,31 @@ def attach(dataset: Dataset, what: Subject, source: Source) -> Dataset:
     return replace(dataset, reading=reading, attached=dataset.attached | {what: table})
 
 
+def without_raters(table: pl.DataFrame, raters: Set[str], staying: Set[str]) -> pl.DataFrame:
+    """A table of raters' attributes, less each row that could be meant for one of these."""
+    alike = set(map(normal_name, raters))
+    theirs = pl.repeat(False, table.height, eager=True)
+    for names in _name_columns(Columns(as_table(table), ColumnMapping()), "rater").values():
+        unclaimed = set(names.drop_nulls()) - staying
+        index = PhotoIndex.of_names(unclaimed)
+        meant = {name for name in unclaimed if normal_name(name) in alike}
+        for rater in raters:
+            with suppress(AmbiguousName):
+                meant |= {index.find(rater) or rater}
+        theirs |= names.is_in(list(meant)).fill_null(False)
+    return table.filter(~theirs)
+
+
+def _name_columns(columns: Columns, key: str) -> dict[str, pl.Series]:
+    """The columns that may say what a row is about."""
+    named = [name for role in (key, "content") if (name := columns.find(role))]
+    return {name: labels(columns.cells(name)) for name in named or columns.table.frame.columns[:1]}
+
+
 def _matching_rows(columns: Columns, known: pl.DataFrame, key: str) -> tuple[str, pl.Series]:
     """The column that names most of the known ones, and for each of those its row."""
-    frame = columns.table.frame
-    named = [name for role in (key, "content") if (name := columns.find(role))]
     targets = [known[name] for name in (key, "content") if name in known.columns]
-    given = {name: labels(frame[name]) for name in named or frame.columns[:1]}
+    given = _name_columns(columns, key)
     indexes = {name: PhotoIndex.of_names(cells.drop_nulls()) for name, cells in given.items()}
 
     def merit(match: tuple[str, pl.Series]) -> tuple[int, int]:
@@ -70,7 +91,10 @@ def _matching_rows(columns: Columns, known: pl.DataFrame, key: str) -> tuple[str
 
     # On a tie exact names win, and then stimuli over photos.
     name, wanted = max(product(given, map(labels, targets)), key=merit)
-    meant = {each: indexes[name].find(each) for each in wanted.drop_nulls().unique()}
+    # A row that names one of them exactly is not also taken for another, who is spelled alike.
+    asked, rows = set(wanted.drop_nulls()), set(given[name].drop_nulls())
+    unclaimed = PhotoIndex.of_names(rows - asked)
+    meant = {each: each if each in rows else unclaimed.find(each) for each in asked}
     wanted = wanted.replace_strict(meant, default=None, return_dtype=pl.String)
     places = pl.DataFrame({"key": given[name]}).with_row_index()
     places = places.filter(pl.col("key").is_in(wanted.drop_nulls().implode()))

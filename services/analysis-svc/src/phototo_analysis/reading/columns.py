@@ -130,6 +130,9 @@ class Columns:
 
     def use(self, column: str) -> pl.Series:
         self._taken.add(column)
+        return self.cells(column)
+
+    def cells(self, column: str) -> pl.Series:
         return self.table.frame[column]
 
     def require(self, role: str) -> pl.Series:

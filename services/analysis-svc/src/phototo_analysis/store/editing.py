@@ -1,0 +1,81 @@
+"""Uploading, refreshing, remapping and deleting a dataset, and attaching tables to it.
+
+`based_on` holds the versions that the editor has seen, or is None to edit whichever is there.
+"""
+
+import secrets
+from collections.abc import Collection
+
+from phototo_analysis.dataset import Dataset, Subject
+from phototo_analysis.reading import attributes, read_dataset
+from phototo_analysis.reading.columns import ColumnMapping
+from phototo_analysis.store.drafts import Draft, publish
+from phototo_analysis.store.manifest import Files, StoredDataset
+from phototo_analysis.store.views import Store
+from phototo_common.errors import BadInput, Stale
+
+MAX_ATTACHMENTS = 20
+BasedOn = Collection[str] | None
+
+
+def upload(store: Store, data: bytes, mapping: ColumnMapping, name: str | None) -> StoredDataset:
+    dataset = read_dataset(data, mapping)
+
+    def make(draft: Draft) -> tuple[Files, Dataset]:
+        return Files(name=name, source=draft.put_file(data), mapping=mapping), dataset
+
+    return publish(store, secrets.token_hex(12), make, create=True)
+
+
+def put_snapshot(store: Store, id: str, data: bytes) -> StoredDataset:
+    """Attributes that a researcher attached outlive the refresh."""
+    ratings = read_dataset(data, allow_empty=True)
+
+    def make(draft: Draft) -> tuple[Files, Dataset]:
+        attachments = draft.current.files.attachments if draft.manifest.versions else []
+        dataset = store.with_attachments(ratings, attachments)
+        return Files(snapshot=True, source=draft.put_file(data), attachments=attachments), dataset
+
+    return publish(store, id, make, create=True)
+
+
+def remap(store: Store, id: str, mapping: ColumnMapping, based_on: BasedOn) -> StoredDataset:
+    def make(draft: Draft) -> tuple[Files, Dataset]:
+        files = _files_as_seen(draft, based_on).model_copy(update={"mapping": mapping})
+        return files, store.dataset(files, allow_empty=files.snapshot)
+
+    return publish(store, id, make)
+
+
+def attach(store: Store, id: str, what: Subject, data: bytes, based_on: BasedOn) -> StoredDataset:
+    def make(draft: Draft) -> tuple[Files, Dataset]:
+        files = _files_as_seen(draft, based_on)
+        if len(files.attachments) >= MAX_ATTACHMENTS:
+            raise BadInput(f"{MAX_ATTACHMENTS} tables are attached. Remove them, and merge some.")
+        dataset = attributes.attach(draft.current.dataset(), what, data)
+        attachments = [*files.attachments, (what, draft.put_file(data))]
+        return files.model_copy(update={"attachments": attachments}), dataset
+
+    return publish(store, id, make)
+
+
+def detach(store: Store, id: str, what: Subject, based_on: BasedOn) -> StoredDataset:
+    def make(draft: Draft) -> tuple[Files, Dataset]:
+        files = _files_as_seen(draft, based_on)
+        others = [(subject, key) for subject, key in files.attachments if subject != what]
+        files = files.model_copy(update={"attachments": others})
+        return files, store.dataset(files)
+
+    return publish(store, id, make)
+
+
+def delete(store: Store, id: str) -> None:
+    store.catalogue.delete(id)
+    store.memory.forget(id)
+
+
+def _files_as_seen(draft: Draft, based_on: BasedOn) -> Files:
+    current = draft.current
+    if based_on is not None and current.described.version not in based_on:
+        raise Stale("The dataset has changed since you loaded it. Load it again, and then retry.")
+    return current.files

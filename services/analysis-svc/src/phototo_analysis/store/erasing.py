@@ -1,0 +1,47 @@
+"""Erasing people from a dataset."""
+
+from collections.abc import Set
+
+import polars as pl
+
+from phototo_analysis.dataset import Subject
+from phototo_analysis.reading.attributes import without_raters
+from phototo_analysis.reading.columns import ColumnMapping
+from phototo_analysis.reading.own import as_own_table
+from phototo_analysis.store.drafts import Draft
+from phototo_analysis.store.manifest import Files, Manifest, Version
+from phototo_analysis.store.views import Store
+from phototo_common.tables import read_table, write_table
+
+
+def erase_raters(store: Store, id: str, raters: Set[str]) -> None:
+    """Leaves one version, which is without them. Every older one goes, whoever was in it."""
+
+    def edit(manifest: Manifest) -> list[Version]:
+        draft = Draft(store, manifest)
+        files = _files_without(draft, raters)
+        if files == manifest.current.files:
+            return [manifest.current]
+        return [draft.version(files, store.dataset(files))]
+
+    store.catalogue.change(id, edit)
+
+
+def _files_without(draft: Draft, raters: Set[str]) -> Files:
+    files, dataset = draft.current.files, draft.current.dataset()
+    present = set(dataset.rater_table["rater"])
+    if present & raters:
+        rows = dataset.frame.filter(~pl.col("rater").is_in(list(raters)))
+        source = draft.put_file(as_own_table(dataset, rows))
+        files = files.model_copy(update={"source": source, "mapping": ColumnMapping()})
+    attachments: list[tuple[Subject, str]] = []
+    for what, key in files.attachments:
+        if what == "raters":
+            table = read_table(draft.store.file(key))
+            rest = without_raters(table, raters, staying=present - raters)
+            if rest.is_empty():
+                continue
+            if rest.height < table.height:
+                key = draft.put_file(write_table(rest, "parquet"))
+        attachments.append((what, key))
+    return files.model_copy(update={"attachments": attachments})
