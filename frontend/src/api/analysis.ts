@@ -95,7 +95,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Dataset */
+        /**
+         * Get Dataset
+         * @description Its `ETag` is its version.
+         */
         get: operations["get_dataset"];
         /**
          * Put Snapshot
@@ -181,15 +184,42 @@ export interface paths {
         /**
          * Get Rater
          * @description One rater's verdict, its evidence, and their ratings against the crowd's.
+         *
+         *     An id such as `..` does not survive in a path, and any id does in a query.
          */
         get: operations["get_rater"];
         put?: never;
         post?: never;
         /**
          * Erase Rater
-         * @description Makes a new version without this person, and purges the old files and results.
+         * @description Makes a new version without this person, and purges every older one.
+         *
+         *     An id such as `..` does not survive in a path, and any id does in a query.
          */
         delete: operations["erase_rater"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/analysis/datasets/{id}/raters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Raters */
+        get: operations["list_raters"];
+        put?: never;
+        post?: never;
+        /**
+         * Erase Rater By Query
+         * @description Makes a new version without this person, and purges every older one.
+         *
+         *     An id such as `..` does not survive in a path, and any id does in a query.
+         */
+        delete: operations["erase_rater_by_query"];
         options?: never;
         head?: never;
         patch?: never;
@@ -229,15 +259,20 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/analysis/datasets/{id}/raters": {
+    "/api/analysis/datasets/{id}/rater": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** List Raters */
-        get: operations["list_raters"];
+        /**
+         * Get Rater By Query
+         * @description One rater's verdict, its evidence, and their ratings against the crowd's.
+         *
+         *     An id such as `..` does not survive in a path, and any id does in a query.
+         */
+        get: operations["get_rater_by_query"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2443,7 +2478,10 @@ export interface components {
             id: string;
             /** Name */
             name: string;
-            /** Version */
+            /**
+             * Version
+             * @description Give it as `version` to get this version's results.
+             */
             version: string;
             /**
              * Updated At
@@ -2946,7 +2984,10 @@ export interface operations {
     };
     get_dataset: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 id: string;
@@ -3068,7 +3109,10 @@ export interface operations {
     };
     preview_dataset: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
+            };
             header?: never;
             path: {
                 id: string;
@@ -3109,7 +3153,10 @@ export interface operations {
     remap_dataset: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The version that this edit is based on. 412 if it is stale. */
+                "if-match"?: string;
+            };
             path: {
                 id: string;
             };
@@ -3153,7 +3200,10 @@ export interface operations {
     attach_attributes: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The version that this edit is based on. 412 if it is stale. */
+                "if-match"?: string;
+            };
             path: {
                 id: string;
                 what: "stimuli" | "raters";
@@ -3198,7 +3248,10 @@ export interface operations {
     detach_attributes: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The version that this edit is based on. 412 if it is stale. */
+                "if-match"?: string;
+            };
             path: {
                 id: string;
                 what: "stimuli" | "raters";
@@ -3239,6 +3292,8 @@ export interface operations {
     get_rater: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3323,9 +3378,100 @@ export interface operations {
             };
         };
     };
+    list_raters: {
+        parameters: {
+            query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
+                /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
+                screen?: "default" | "rules" | "thesis" | "none";
+                /** @description What `quality` is estimated by. */
+                model?: "robust" | "p910";
+                /** @description One of the dataset's scales; the first by default. */
+                scale?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RaterRow"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    erase_rater_by_query: {
+        parameters: {
+            query: {
+                rater: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
     get_verdict: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3373,6 +3519,8 @@ export interface operations {
     list_stimuli: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3417,9 +3565,12 @@ export interface operations {
             };
         };
     };
-    list_raters: {
+    get_rater_by_query: {
         parameters: {
-            query?: {
+            query: {
+                rater: string;
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3441,7 +3592,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["RaterRow"][];
+                    "application/json": components["schemas"]["RaterCase"];
                 };
             };
             /** @description Client Error */
@@ -3467,6 +3618,8 @@ export interface operations {
     get_screening: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3514,6 +3667,8 @@ export interface operations {
     preview_screening: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3569,6 +3724,8 @@ export interface operations {
     get_conditions: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3616,6 +3773,8 @@ export interface operations {
     get_changes: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3663,6 +3822,8 @@ export interface operations {
     get_attribute_tests: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3710,6 +3871,8 @@ export interface operations {
     get_correlations: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3757,6 +3920,8 @@ export interface operations {
     get_distribution: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3804,6 +3969,8 @@ export interface operations {
     get_groups: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3853,6 +4020,10 @@ export interface operations {
             query?: {
                 /** @description The other dataset's scale. */
                 other_scale?: string | null;
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                other_version?: string | null;
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3903,6 +4074,8 @@ export interface operations {
             query?: {
                 expires?: number;
                 signature?: string | null;
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3952,6 +4125,8 @@ export interface operations {
             query?: {
                 expires?: number;
                 signature?: string | null;
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -3999,6 +4174,8 @@ export interface operations {
     get_report: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4046,6 +4223,8 @@ export interface operations {
     get_report_page: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4093,6 +4272,8 @@ export interface operations {
     download_figure: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4143,6 +4324,8 @@ export interface operations {
     download_table: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4194,6 +4377,8 @@ export interface operations {
     plan_study: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4245,6 +4430,8 @@ export interface operations {
     choose_rated_photos: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4350,6 +4537,8 @@ export interface operations {
     get_triage: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4397,6 +4586,8 @@ export interface operations {
     measure_triage: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
@@ -4448,6 +4639,8 @@ export interface operations {
     correlate_movements: {
         parameters: {
             query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
                 /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
                 screen?: "default" | "rules" | "thesis" | "none";
                 /** @description What `quality` is estimated by. */
