@@ -138,17 +138,12 @@ def test_a_model_is_fitted_saved_and_used(site, new_page, tmp_path):
     field(page, "Column of scores").select_option("liking")
     choose(button(card(page, "Fit a model"), "Choose a folder"), tmp_path / "rated")
     field(page, "Use a neural network’s features too").uncheck()
-    held = []
-    page.route(
-        "**/appeal/models",
-        lambda r: held.append(r) if r.request.method == "POST" else r.continue_(),
-    )
-    button(page, "Fit the model").click()
-    follow(page, "Tokens")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Tokens")
-    follow(page, "Prediction")
-    expect(page.get_by_role("progressbar", name="Time so far")).to_be_visible()
-    held.pop().continue_()
+    page.route("**/imaging/jobs/*", lambda route: route.abort())
+    with page.expect_request("**/imaging/jobs/*"):
+        button(page, "Fit the model").click()
+    page.reload()
+    expect(page.get_by_text("The work goes on when it is back.")).to_be_visible()
+    page.unroute("**/imaging/jobs/*")
     expect(page.get_by_text("“liking.csv” was fitted")).to_be_visible()
     assert float(stat(page, "Accuracy").inner_text()) > 0.7
 

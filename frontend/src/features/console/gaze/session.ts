@@ -79,6 +79,3 @@ export function useSession() {
 }
 
 export type Session = ReturnType<typeof useSession>["session"];
-
-/** Seconds, roughly, on a laptop. */
-export const roughTime = (photos: number, models: number) => photos * (0.05 + 0.2 * models);

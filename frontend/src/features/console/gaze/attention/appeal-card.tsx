@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { analysis, type AnalysisTypes, call, fileBody } from "@/shared/console/api";
@@ -18,7 +18,6 @@ import {
 import { count, number, words } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 import { identity } from "@/shared/console/identity";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
 
 import { MOVEMENTS, requestTable, type Results } from "./indicators";
 
@@ -111,21 +110,32 @@ function Attaching({ origin, results }: Joining) {
 }
 
 function Correlating({ origin, results }: Joining) {
-  const job = useJob(["movements", origin, identity(results)], async () => {
-    const { id } = await datasetFrom(origin);
-    return call(
-      analysis.POST("/api/analysis/datasets/{id}/movements", {
-        ...inDataset(id),
-        body: results.movements,
-      }),
-    );
+  const correlated = useQuery({
+    queryKey: ["movements", origin, identity(results)],
+    queryFn: async () => {
+      const { id } = await datasetFrom(origin);
+      return call(
+        analysis.POST("/api/analysis/datasets/{id}/movements", {
+          ...inDataset(id),
+          body: results.movements,
+        }),
+      );
+    },
+    enabled: false,
   });
-  const found = job.data;
+  const found = correlated.data;
   return (
     <>
-      <JobButton job={job} seconds={1}>
-        Correlate the eye movements
-      </JobButton>
+      <div className="row">
+        <Button
+          variant={found ? "plain" : "primary"}
+          busy={correlated.isFetching}
+          onClick={() => void correlated.refetch()}
+        >
+          Correlate the eye movements
+        </Button>
+      </div>
+      <ErrorNotice error={correlated.error} />
       {found?.simulated && <SimulatedNotice />}
       {found && (
         <>

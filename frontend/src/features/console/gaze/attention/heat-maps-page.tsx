@@ -1,14 +1,15 @@
-import { call, imaging, type ImagingTypes } from "@/shared/console/api";
+import { imaging, type ImagingTypes } from "@/shared/console/api";
 import { Card } from "@/shared/console/components/card";
 import { SelectField } from "@/shared/console/components/field";
 import { Stat, Stats } from "@/shared/console/components/figures";
 import { Sentences } from "@/shared/console/components/sentences";
 import { number } from "@/shared/console/format";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
+import { useJob } from "@/shared/console/workbench/job";
+import { JobButton } from "@/shared/console/workbench/job-button";
 import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 
 import { NoPhotos } from "../no-photos";
-import { type Model, MODEL_TITLES, MODELS, roughTime, useSession } from "../session";
+import { type Model, MODEL_TITLES, MODELS, useSession } from "../session";
 import { AppealCard } from "./appeal-card";
 import { IndicatorsCard } from "./indicators-card";
 import { MapsCard } from "./maps-card";
@@ -26,8 +27,8 @@ export default function HeatMapsPage() {
   const { source } = useTabState(choice);
   const model = source !== "people" ? source : hasRecordings ? undefined : "deep";
   const body = model ? { ...session, recordings: [], model } : session;
-  const job = useJob(["indicators", body], () =>
-    call(imaging.POST("/api/imaging/gaze/indicators", { body })),
+  const job = useJob(["indicators", body], (headers) =>
+    imaging.POST("/api/imaging/gaze/indicators", { body, headers }),
   );
   if (!photos.length) return <NoPhotos />;
   return (
@@ -45,18 +46,18 @@ export default function HeatMapsPage() {
             onChange={(next) => choice.update({ source: next })}
           />
         </div>
-        <JobButton job={job} lacks={lacks} seconds={roughTime(photos.length, model ? 1 : 0)}>
+        <JobButton job={job} lacks={lacks}>
           Measure
         </JobButton>
-        {job.data?.counts && <Counts counts={job.data.counts} />}
-        <Sentences>{job.data?.notes ?? []}</Sentences>
+        {job.result?.counts && <Counts counts={job.result.counts} />}
+        <Sentences>{job.result?.notes ?? []}</Sentences>
       </Card>
-      {job.data && (
+      {job.result && (
         <>
-          <MapsCard results={job.data} {...{ session, model }} />
-          <IndicatorsCard results={job.data} />
-          {job.data.movements.length > 0 && <MovementsCard results={job.data} />}
-          <AppealCard results={job.data} />
+          <MapsCard results={job.result} {...{ session, model }} />
+          <IndicatorsCard results={job.result} />
+          {job.result.movements.length > 0 && <MovementsCard results={job.result} />}
+          <AppealCard results={job.result} />
         </>
       )}
     </>

@@ -1,4 +1,4 @@
-import { call, imaging, type ImagingTypes } from "@/shared/console/api";
+import { imaging, type ImagingTypes } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Card } from "@/shared/console/components/card";
 import { Checkboxes } from "@/shared/console/components/checkboxes";
@@ -6,13 +6,14 @@ import { type Column, DataTable } from "@/shared/console/components/data-table";
 import { Meanings } from "@/shared/console/components/meanings";
 import { Sentences } from "@/shared/console/components/sentences";
 import { saveCsv } from "@/shared/console/csv";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
+import { useJob } from "@/shared/console/workbench/job";
+import { JobButton } from "@/shared/console/workbench/job-button";
 import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 import { photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
 import { unfinished } from "@/shared/console/workbench/uploads";
 
-import { MODEL_OPTIONS, MODELS, roughTime, sourceTitle, useSession } from "../session";
+import { MODEL_OPTIONS, MODELS, sourceTitle, useSession } from "../session";
 
 const choice = new TabState("phototo.gaze.scored-models", { models: MODELS });
 const ownMaps = photoSet("phototo.gaze.maps");
@@ -46,19 +47,19 @@ function saveScores({ photos }: ImagingTypes["Scoreboard"]) {
 }
 
 export function ScoresCard() {
-  const { photos, hasRecordings, lacks, session } = useSession();
+  const { hasRecordings, lacks, session } = useSession();
   const { models } = useTabState(choice);
   const maps = useTabState(ownMaps);
   const body = { ...session, models, maps: maps.items.length ? stored(maps.items) : null };
-  const job = useJob(["scores", body], () =>
-    call(imaging.POST("/api/imaging/gaze/scores", { body })),
+  const job = useJob(["scores", body], (headers) =>
+    imaging.POST("/api/imaging/gaze/scores", { body, headers }),
   );
   const missing =
     lacks ||
     (!hasRecordings && "Scoring needs people’s fixations. Add recordings under Data.") ||
     unfinished(maps.waiting) ||
     (!models.length && !body.maps && "Tick a model, or add maps.");
-  const board = job.data;
+  const board = job.result;
   return (
     <Card
       title="How well they predict"
@@ -80,7 +81,7 @@ export function ScoresCard() {
           />
         </div>
       </details>
-      <JobButton job={job} lacks={missing} seconds={roughTime(photos.length, models.length)}>
+      <JobButton job={job} lacks={missing}>
         Score
       </JobButton>
       {board && (

@@ -9,10 +9,11 @@ import { Loaded } from "@/shared/console/components/states";
 import { datasetFrom, inDataset } from "@/shared/console/datasets";
 import { count } from "@/shared/console/format";
 import { identity } from "@/shared/console/identity";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
+import { useJob } from "@/shared/console/workbench/job";
+import { JobButton } from "@/shared/console/workbench/job-button";
 import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 
-import { type Model, MODEL_OPTIONS, roughTime, useSession } from "../session";
+import { type Model, MODEL_OPTIONS, useSession } from "../session";
 import { TriageResults } from "./triage-results";
 
 interface Choices {
@@ -42,13 +43,15 @@ function useShots() {
       photos.flatMap(({ name, content }) => (content ? [[name, content]] : [])),
     ),
   };
-  return useJob(["shots", body], () => call(imaging.POST("/api/imaging/gaze/shots", { body })));
+  return useJob(["shots", body], (headers) =>
+    imaging.POST("/api/imaging/gaze/shots", { body, headers }),
+  );
 }
 
 export default function TriagePage() {
   const { origin, worst } = useTabState(choices);
   const shots = useShots();
-  const gaze = shots.data;
+  const gaze = shots.result;
   const triage = useQuery({
     queryKey: ["triage", origin, gaze && identity(gaze), worst],
     queryFn: async () => {
@@ -115,7 +118,7 @@ function GazeOptions({ shots }: { shots: ReturnType<typeof useShots> }) {
       />
       <JobButton
         job={shots}
-        seconds={roughTime(photos.length, models.length)}
+
         lacks={
           lacks ||
           (!photos.length && "First add the shots under Data, or take the study’s stimuli there.")

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 
-import { call, imaging } from "@/shared/console/api";
+import { imaging } from "@/shared/console/api";
 import { Card } from "@/shared/console/components/card";
 import { Checkbox, SelectField, TextField } from "@/shared/console/components/field";
 import { Notice } from "@/shared/console/components/notice";
@@ -10,13 +11,14 @@ import { Loaded } from "@/shared/console/components/states";
 import { Segments } from "@/shared/console/components/tabs";
 import { count, words } from "@/shared/console/format";
 import { named } from "@/shared/console/lists";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
+import { forgetJob, useJob, useStartedJob } from "@/shared/console/workbench/job";
+import { JobStatus, StartButton } from "@/shared/console/workbench/job-button";
 import { TabState, useTabState } from "@/shared/console/workbench/tab-state";
 import { type Photo, photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
 import { unfinished } from "@/shared/console/workbench/uploads";
 
-import { showModel, SIMULATED } from "./models";
+import { type Model, showModel, SIMULATED, useModels } from "./models";
 import { ScoresFile } from "./scores-file";
 import { type Training, trainingFrom } from "./training";
 
@@ -31,8 +33,14 @@ const choices = new TabState("phototo.appeal.fit", {
   scale: "",
   name: "",
   deep: true,
+  /** The id of the model that was fitted last. */
+  fitted: "",
 });
 const ratedPhotos = photoSet("phototo.appeal.rated-photos");
+
+// A fit is followed whatever the form says by now: a reload forgets the file of scores, and a live
+// study's scores change while it runs.
+const FIT = ["fit"];
 
 export function FitCard() {
   const { source } = useTabState(choices);
@@ -52,8 +60,24 @@ export function FitCard() {
       ) : (
         <FromRatings />
       )}
+      <LastFit />
     </Card>
   );
+}
+
+function LastFit() {
+  const job = useStartedJob(FIT);
+  const made = job.result as Model | undefined;
+  useEffect(() => {
+    if (!made) return;
+    forgetJob(FIT);
+    choices.update({ fitted: made.id });
+    void showModel(made);
+  }, [made]);
+  const { fitted } = useTabState(choices);
+  const model = useModels().data?.find(({ id }) => id === fitted);
+  if (job.isStarted || !model) return <JobStatus job={job} />;
+  return <Notice tone="good">“{model.name}” was fitted, and is kept under Your models.</Notice>;
 }
 
 function FromRatings() {
@@ -100,13 +124,11 @@ function Fitting({ training, ownPhotos }: { training: Training; ownPhotos?: Phot
   const { scores, simulated } = training;
   const photos = stored(ownPhotos ?? items);
   const title = `${simulated ? SIMULATED : ""}${name.trim() || training.name}`.slice(0, 200);
-  // The scores are no part of the key: a live study's change while the fit runs.
-  const job = useJob(["fit", training.name, photos, deep], async () =>
-    showModel(
-      await call(
-        imaging.POST("/api/imaging/appeal/models", { body: { name: title, scores, photos, deep } }),
-      ),
-    ),
+  const job = useJob(FIT, (headers) =>
+    imaging.POST("/api/imaging/appeal/models", {
+      body: { name: title, scores, photos, deep },
+      headers,
+    }),
   );
   const groups = new Set(scores.map(({ group, stimulus }) => group ?? stimulus)).size;
   return (
@@ -137,16 +159,12 @@ function Fitting({ training, ownPhotos }: { training: Training; ownPhotos?: Phot
         value={deep}
         onChange={(next) => choices.update({ deep: next })}
       />
-      <JobButton
+      <StartButton
         job={job}
-        seconds={scores.length * 0.2}
         lacks={!ownPhotos && (unfinished(waiting) || (!items.length && "Add the photos."))}
       >
         Fit the model
-      </JobButton>
-      {job.data && !job.runningSince && !job.error && (
-        <Notice tone="good">“{job.data.name}” was fitted, and is kept under Your models.</Notice>
-      )}
+      </StartButton>
     </>
   );
 }

@@ -1,11 +1,12 @@
-import { call, imaging, type ImagingTypes } from "@/shared/console/api";
+import { imaging, type ImagingTypes } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Card } from "@/shared/console/components/card";
 import { Paged } from "@/shared/console/components/paged";
 import { saveCsv } from "@/shared/console/csv";
 import { fileName } from "@/shared/console/datasets";
 import { number } from "@/shared/console/format";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
+import { useJob } from "@/shared/console/workbench/job";
+import { JobButton } from "@/shared/console/workbench/job-button";
 import { useTabState } from "@/shared/console/workbench/tab-state";
 import { photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
@@ -27,24 +28,21 @@ function save(model: Model, predictions: ImagingTypes["Prediction"][]) {
 export function PredictCard({ model }: { model: Model }) {
   const { items, waiting } = useTabState(newPhotos);
   const body = { photos: stored(items) };
-  const job = useJob(["predictions", model.id, body], async () => {
-    const found = await call(
-      imaging.POST("/api/imaging/appeal/models/{id}/predictions", { ...ofModel(model), body }),
-    );
-    return found.toSorted((a, b) => b.appeal - a.appeal);
-  });
-  const predictions = job.data;
+  const job = useJob(["predictions", model.id, body], (headers) =>
+    imaging.POST("/api/imaging/appeal/models/{id}/predictions", {
+      ...ofModel(model),
+      body,
+      headers,
+    }),
+  );
+  const predictions = job.result?.toSorted((a, b) => b.appeal - a.appeal);
   return (
     <Card
       title="Score new photos"
       hint={`By “${model.name}”, on its raters’ scale. On photos like theirs it errs by about ${number(model.accuracy.rmse, 2)}.`}
     >
       <PhotosField studies set={newPhotos} title="Drop the photos to score" />
-      <JobButton
-        job={job}
-        seconds={items.length * 0.2}
-        lacks={unfinished(waiting) || (!items.length && "Add some photos.")}
-      >
+      <JobButton job={job} lacks={unfinished(waiting) || (!items.length && "Add some photos.")}>
         Score the photos
       </JobButton>
       {predictions && (

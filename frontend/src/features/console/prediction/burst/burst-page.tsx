@@ -1,4 +1,4 @@
-import { call, imaging, type ImagingTypes } from "@/shared/console/api";
+import { imaging, type ImagingTypes } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Card } from "@/shared/console/components/card";
 import { Badge } from "@/shared/console/components/notice";
@@ -6,7 +6,8 @@ import { Paged } from "@/shared/console/components/paged";
 import { Sentences } from "@/shared/console/components/sentences";
 import { saveCsv } from "@/shared/console/csv";
 import { number, words } from "@/shared/console/format";
-import { JobButton, useJob } from "@/shared/console/workbench/job";
+import { useJob } from "@/shared/console/workbench/job";
+import { JobButton } from "@/shared/console/workbench/job-button";
 import { useTabState } from "@/shared/console/workbench/tab-state";
 import { type Photo, photoSet, stored } from "@/shared/console/workbench/photo-set";
 import { PhotosField } from "@/shared/console/workbench/photos-field";
@@ -25,8 +26,10 @@ function save(shots: Shot[]) {
 export default function BurstPage() {
   const { items, waiting } = useTabState(burst);
   const body = { photos: stored(items) };
-  const job = useJob(["burst", body], () => call(imaging.POST("/api/imaging/triage", { body })));
-  const shots = job.data;
+  const job = useJob(["burst", body], (headers) =>
+    imaging.POST("/api/imaging/triage", { body, headers }),
+  );
+  const shots = job.result;
   return (
     <>
       <Card
@@ -36,7 +39,6 @@ export default function BurstPage() {
         <PhotosField set={burst} title="Drop the shots of one scene" />
         <JobButton
           job={job}
-          seconds={items.length * 0.2}
           lacks={unfinished(waiting) || (items.length < 2 && "Add two shots or more.")}
         >
           Rank the shots
