@@ -1,10 +1,12 @@
 """Working the console as a researcher does."""
 
 import csv
+import secrets
 
 from playwright.sync_api import expect
 
 from tests.e2e.browser import assert_accessible, assert_no_sideways_scroll
+from tests.server import Study
 from tests.support import ADMIN_TOKEN
 
 
@@ -93,6 +95,14 @@ def add_dataset(page, file):
     choose(button(page, "Choose a file"), file)
     confirm(page, "Add the dataset")
     expect(page.get_by_role("heading", level=1)).to_have_text(file.name)
+
+
+def start_study(page, site):
+    """A new study's page, and a handle on the study that it will make."""
+    slug = f"s{secrets.token_hex(4)}"
+    sign_in(page, site, "new-study")
+    field(page, "Title").fill(slug)
+    return page, Study(site, slug)
 
 
 def add_photos(page, folder):

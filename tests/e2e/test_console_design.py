@@ -23,6 +23,7 @@ from tests.e2e.console import (
     open_study,
     save_draft,
     sign_in,
+    start_study,
     stat,
 )
 from tests.photos import draw_folder, example_study, photo_names
@@ -32,20 +33,12 @@ from tests.support import eventually
 KEPT_UPLOADS = """async () => {
   const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
   const store = (await result(indexedDB.open("keyval-store"))).transaction("keyval");
-  const { draft } = await result(store.objectStore("keyval").get("draft new"));
+  const [{ draft }] = (await result(store.objectStore("keyval").get("draft new"))).versions;
   return [...draft.uploads.values()].filter((upload) => upload.id).length;
 }"""
 INVERTING_CUBE = "LUT_3D_SIZE 2\n" + "".join(
     f"{r} {g} {b}\n" for b in (1, 0) for g in (1, 0) for r in (1, 0)
 )
-
-
-def start(page, site):
-    """A new study's page, and a handle on the study that it will make."""
-    slug = f"s{secrets.token_hex(4)}"
-    sign_in(page, site, "new-study")
-    field(page, "Title").fill(slug)
-    return page, Study(site, slug)
 
 
 @pytest.fixture
@@ -67,7 +60,7 @@ def test_each_template_needs_only_a_title_and_photos(
     site, new_page, tmp_path, template, folder, method, stimuli
 ):
     example_study("pairs", tmp_path, photos=6)
-    page, study = start(new_page(), site)
+    page, study = start_study(new_page(), site)
     page.get_by_role("radio", name=template).check()
     add_photos(page, tmp_path / folder)
     expect(stat(page, "Stimuli")).to_have_text(str(stimuli))
@@ -79,7 +72,7 @@ def test_each_template_needs_only_a_title_and_photos(
 def test_what_is_typed_reaches_the_study_file(site, new_page, photos, tmp_path):
     (tmp_path / "negative.cube").write_text(INVERTING_CUBE)
     (tmp_path / "grey.yaml").write_text("steps: [{step: saturation, amount: 0}]")
-    page, study = start(new_page(), site)
+    page, study = start_study(new_page(), site)
     add_photos(page, photos)
 
     field(group(page, "Condition hefe"), "Strength").fill("0.4")
@@ -133,7 +126,7 @@ def test_what_is_typed_reaches_the_study_file(site, new_page, photos, tmp_path):
 @pytest.mark.parametrize(("example", "folder"), [("lab", "photos"), ("ready-made", "versions")])
 def test_an_imported_study_file_is_saved_as_it_is(site, new_page, tmp_path, example, folder):
     file = example_study(example, tmp_path, photos=6)
-    page, study = start(new_page(), site)
+    page, study = start_study(new_page(), site)
     choose(button(page, "Import a study file"), file)
     expect(page.get_by_text(f"Now add its photos, the folder {folder}/")).to_be_visible()
     field(page, "Short name").fill(study.slug)
@@ -145,7 +138,7 @@ def test_an_imported_study_file_is_saved_as_it_is(site, new_page, tmp_path, exam
 
 def test_sub_folders_become_conditions(site, new_page, tmp_path):
     example_study("ready-made", tmp_path, photos=6)
-    page, study = start(new_page(PHONE), site)
+    page, study = start_study(new_page(PHONE), site)
     add_photos(page, tmp_path / "versions")
     page.get_by_role("radio", name="Ready-made folders").check()
     expect(page.get_by_role("img", name="p01.jpg as reference")).to_be_visible()
@@ -192,7 +185,7 @@ def test_faults_stand_beside_their_fields(site, new_page, photos):
 
 
 def test_work_survives_leaving_and_reloading(site, new_page, photos):
-    page, study = start(new_page(), site)
+    page, study = start_study(new_page(), site)
     held = []
     page.route("**/api/imaging/photos", lambda route: held.append(route))
     add_photos(page, photos)

@@ -7,14 +7,14 @@ import type { Design } from "./draft/design";
 import type { Draft, DraftStore } from "./draft/store";
 import type { Binding } from "./form/binding";
 import type { Schemas } from "./form/schemas";
-import type { Content } from "./photos/folder";
+import type { Catalogue } from "./photos/catalogue";
 
 /** What each section of the editor works on. */
 export interface Editing {
   store: DraftStore;
   draft: Draft;
   design: Binding<Design>;
-  contents: Content[];
+  catalogue: Catalogue;
   problems: FieldProblem[];
   schemas: Schemas;
   /** Null for a new study. */

@@ -1,10 +1,11 @@
 import "./design.css";
 
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useNavigate } from "react-router";
 
 import { Notice } from "@/shared/console/components/notice";
+import { Loaded } from "@/shared/console/components/states";
 
 import { useCheck } from "./draft/checking";
 import type { Design } from "./draft/design";
@@ -13,7 +14,7 @@ import { save } from "./draft/saving";
 import { type Draft, useDraft } from "./draft/store";
 import { type Editing, EditingContext } from "./editing";
 import { Binding } from "./form/binding";
-import { contentsOf } from "./photos/folder";
+import { NO_PHOTOS, useCatalogue } from "./photos/catalogue";
 import { SaveBar } from "./save-bar";
 import { ChecksSection } from "./sections/checks-section";
 import { ConditionsSection } from "./sections/conditions-section";
@@ -31,23 +32,17 @@ type EditorProps = Pick<Editing, "store" | "schemas" | "saved" | "editable"> & {
   children?: ReactNode;
 };
 
-function useContents({ photos, design }: Draft) {
-  const grouped = design.method === "triage";
-  const folders = design.conditions.flatMap(({ folder }) => folder || []).join("\n");
-  return useMemo(
-    () => contentsOf(photos, grouped, folders ? folders.split("\n") : []),
-    [photos, grouped, folders],
-  );
-}
-
 export function Editor({ children, ...given }: EditorProps) {
-  const { store, schemas, saved, editable } = given;
+  const { store, saved, editable } = given;
   const draft = useDraft(store);
-  const contents = useContents(draft);
+  const listing = useCatalogue(draft);
+  const catalogue = listing.data ?? NO_PHOTOS;
   const check = useCheck(draft);
   const navigate = useNavigate();
   const form = useRef<HTMLDivElement>(null);
-  const saving = useMutation({ mutationFn: (sent: Draft) => save(store, sent, saved, schemas) });
+  const saving = useMutation({ mutationFn: (sent: Draft) => save(store, sent, saved) });
+  // A new study is busy until its own page takes over.
+  const busy = saving.isPending || (saving.isSuccess && !saved);
 
   // A refusal stands until the next edit. From then on the running check speaks.
   const refusal = saving.variables === draft ? saving.error : null;
@@ -75,9 +70,9 @@ export function Editor({ children, ...given }: EditorProps) {
   }
 
   return (
-    <EditingContext value={{ ...given, draft, design, contents, problems }}>
+    <EditingContext value={{ ...given, draft, design, catalogue, problems }}>
       <div className="editor" ref={form}>
-        <div className="stack">
+        <div className="stack" inert={busy && !saved}>
           {children}
           <StudyFileBar />
           {draft.unsaved && saved && draft.base !== JSON.stringify(saved.design) && (
@@ -87,6 +82,7 @@ export function Editor({ children, ...given }: EditorProps) {
             </Notice>
           )}
           <MethodSection />
+          {listing.error && <Loaded query={listing}>{() => null}</Loaded>}
           <PhotosSection />
           <ConditionsSection />
           <ScalesSection />
@@ -98,7 +94,7 @@ export function Editor({ children, ...given }: EditorProps) {
         <Summary check={check} />
         {editable && (
           <SaveBar
-            saving={saving.isPending}
+            saving={busy}
             failure={refused.length ? undefined : refusal?.message}
             onSave={submit}
           />

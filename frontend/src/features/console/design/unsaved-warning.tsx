@@ -3,14 +3,15 @@ import { useQuery } from "@tanstack/react-query";
 import { Notice } from "@/shared/console/components/notice";
 import { useStudy } from "@/shared/console/study";
 
-import { draftKey, keptDraft, stores } from "./draft/store";
+import { keptVersion } from "./draft/kept";
+import { draftKey, stores } from "./draft/store";
 
 /** Before a draft is opened: says so if this browser holds changes to it. */
 export function UnsavedWarning() {
   const key = draftKey(useStudy());
   const { data: unsaved } = useQuery({
     queryKey: [key, "unsaved"],
-    queryFn: async () => stores.get(key)?.draft.unsaved ?? (await keptDraft(key)) !== null,
+    queryFn: async () => !!stores.get(key)?.draft.unsaved || (await keptVersion(key)) !== null,
     gcTime: 0,
   });
   return (

@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 
 import { call, rating, type RatingTypes } from "@/shared/console/api";
 import { identity } from "@/shared/console/identity";
@@ -7,7 +8,8 @@ import { inStudy, type Study } from "@/shared/console/study";
 import { defaultsOf, loadSchemas, type Schemas } from "../form/schemas";
 import { withoutSecrets } from "../sources/kinds";
 import type { Design } from "./design";
-import { type Draft, draftKey, DraftStore, keptDraft, stores } from "./store";
+import { keptVersion } from "./kept";
+import { type Draft, draftKey, DraftStore, stores } from "./store";
 import { GAME } from "./templates";
 
 export function blankDraft(schemas: Schemas): Draft {
@@ -33,24 +35,34 @@ export async function freshDraft(study: Study | null) {
   return savedDraft(study, await call(material));
 }
 
-async function open(key: string, study: Study | null, editable: boolean) {
+async function open(study: Study | null, editable: boolean, arriving: boolean) {
+  const key = draftKey(study);
   const [schemas, fresh] = await Promise.all([loadSchemas(), freshDraft(study)]);
-  const start = (editable && !stores.has(key) && (await keptDraft(key))) || fresh;
-  const store =
-    stores.get(key) ??
-    new DraftStore(key, start, (design) => withoutSecrets(design, schemas, study?.design));
+  const made = new DraftStore(key, fresh, (it) => withoutSecrets(it, schemas, study?.design));
+  if (!editable) return { store: made, schemas };
+  const kept = arriving ? await keptVersion(key) : null;
+  const store = stores.get(key) ?? made;
   stores.set(key, store);
-  if (!editable || !store.draft.unsaved) store.reset(fresh);
+  if (!store.draft.unsaved) {
+    if (kept) store.resume(kept);
+    else store.reset(fresh);
+  }
   return { store, schemas };
 }
 
 /** The store of a study's edits, or of a new study's. */
 export function useOpenedDraft(study: Study | null, editable: boolean) {
   const key = draftKey(study);
+  // Kept edits are taken up on arriving, and not again after each save.
+  const arrivedAt = useRef("");
   return useQuery({
     queryKey: [key, editable, study && identity(study.design)],
     placeholderData: keepPreviousData,
-    queryFn: () => open(key, study, editable),
+    queryFn: async () => {
+      const opened = await open(study, editable, arrivedAt.current !== key);
+      arrivedAt.current = key;
+      return opened;
+    },
     gcTime: 0,
     staleTime: Infinity,
     structuralSharing: false,

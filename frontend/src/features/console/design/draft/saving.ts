@@ -2,8 +2,7 @@ import { ApiError, call, rating } from "@/shared/console/api";
 import { count } from "@/shared/console/format";
 import { inStudy, storeStudy, type Study } from "@/shared/console/study";
 
-import type { Schemas } from "../form/schemas";
-import { blankDraft, savedDraft } from "./opening";
+import { savedDraft } from "./opening";
 import type { Draft, DraftStore } from "./store";
 
 function photosOf(draft: Draft) {
@@ -28,7 +27,7 @@ function markLostUploads(store: DraftStore, error: unknown) {
 }
 
 /** Creates the study, or replaces the saved draft. */
-export async function save(store: DraftStore, sent: Draft, saved: Study | null, schemas: Schemas) {
+export async function save(store: DraftStore, sent: Draft, saved: Study | null) {
   const body = { design: sent.design, photos: photosOf(sent), notes: sent.notes };
   const study = await call(
     saved
@@ -38,7 +37,7 @@ export async function save(store: DraftStore, sent: Draft, saved: Study | null, 
     markLostUploads(store, error);
     throw error;
   });
-  if (!saved) store.reset(blankDraft(schemas));
+  if (!saved) store.retire();
   else if (store.draft === sent) store.reset(savedDraft(study, body));
   else store.update(() => ({ base: JSON.stringify(study.design) }));
   storeStudy(study);

@@ -1,9 +1,9 @@
-import { del, get, set } from "idb-keyval";
 import { useSyncExternalStore } from "react";
 
 import { createStore, type Store } from "@/lib/store";
 
 import type { Design, PhotoNote } from "./design";
+import { keep, type Version } from "./kept";
 
 /** A photo with neither an id nor an error is on its way. */
 export interface Upload {
@@ -23,14 +23,14 @@ export interface Draft {
   base: string | null;
 }
 
-const FORMAT = 1;
 const KEEP_AFTER_MS = 300;
-const INTERRUPTED = "Its upload was interrupted. Drop the folder again to finish.";
 
 /** A design being edited. It outlives its page, and the browser keeps it until it is saved. */
 export class DraftStore {
   readonly shown: Store<Draft>;
   #keeping?: ReturnType<typeof setTimeout>;
+  /** The kept version that this draft came from, or was last stored as. */
+  #keptAs?: string;
 
   constructor(
     readonly key: string,
@@ -49,16 +49,33 @@ export class DraftStore {
     this.#keeping ??= setTimeout(() => {
       this.#keeping = undefined;
       const draft = { ...this.draft, design: this.withoutSecrets(this.draft.design) };
-      void set(this.key, { format: FORMAT, draft }).catch(reportUnkept);
+      this.#replaceKept({ id: Math.random().toString(36), draft });
     }, KEEP_AFTER_MS);
   }
 
-  /** Forgets the edits. */
+  /** Goes on from edits that the browser kept. */
+  resume({ id, draft }: Version) {
+    this.#keptAs = id;
+    this.shown.set(draft);
+  }
+
+  /** Forgets this tab's edits. Those of another tab stay kept. */
   reset(draft: Draft) {
     clearTimeout(this.#keeping);
     this.#keeping = undefined;
     this.shown.set(draft);
-    void del(this.key).catch(reportUnkept);
+    if (this.#keptAs) this.#replaceKept();
+  }
+
+  /** For a new study once it is made. The page goes on showing it, and the next one starts anew. */
+  retire() {
+    this.reset({ ...this.draft, unsaved: false });
+    stores.delete(this.key);
+  }
+
+  #replaceKept(version?: Version) {
+    keep(this.key, this.#keptAs, version);
+    this.#keptAs = version?.id;
   }
 }
 
@@ -67,18 +84,5 @@ export const stores = new Map<string, DraftStore>();
 /** Its time of making names a study for good, while its slug can change and be used again. */
 export const draftKey = (study: { created_at: string } | null) =>
   `draft ${study?.created_at ?? "new"}`;
-
-function reportUnkept(error: unknown) {
-  console.warn("This browser does not keep unsaved designs.", error);
-}
-
-/** What an earlier visit left unsaved. */
-export async function keptDraft(key: string) {
-  const kept = await get<{ format: number; draft: Draft }>(key).catch(reportUnkept);
-  if (kept?.format !== FORMAT) return null;
-  const uploads = new Map(kept.draft.uploads);
-  for (const [name, { id }] of uploads) if (!id) uploads.set(name, { error: INTERRUPTED });
-  return { ...kept.draft, uploads };
-}
 
 export const useDraft = ({ shown }: DraftStore) => useSyncExternalStore(shown.subscribe, shown.get);

@@ -1,4 +1,5 @@
 import type { Design, Scale } from "./design";
+import { same } from "./same";
 
 interface Template {
   title: string;
@@ -112,21 +113,8 @@ export const templateOf = ({ method, form }: Design) =>
 export function withTemplate(design: Design, { fields }: Template, defaults: Design): Design {
   const before = { ...defaults, ...templateOf(design)?.fields };
   const changed = Object.entries(design).filter(
-    ([name, value]) => plain(value) !== plain(before[name as keyof Design]),
+    ([name, value]) => !same(value, before[name as keyof Design]),
   );
   const { method, form } = fields;
   return { ...defaults, ...fields, ...Object.fromEntries(changed), method, form };
-}
-
-/** The same text for the same value, whatever the order of its keys and its spelled-out nulls. */
-function plain(value: unknown) {
-  return JSON.stringify(value ?? null, (_, part: unknown) =>
-    part && typeof part === "object" && !Array.isArray(part)
-      ? Object.fromEntries(
-          Object.entries(part)
-            .filter(([, inner]) => inner !== null)
-            .sort(([a], [b]) => a.localeCompare(b)),
-        )
-      : part,
-  );
 }

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { LookPreview } from "@/shared/console/components/look-preview";
 
 import { useEditing } from "../editing";
-import type { Content } from "./folder";
+import type { Content } from "./catalogue";
 
 const LINGER_MS = 150;
 

@@ -3,13 +3,14 @@ import { useState } from "react";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { Checkbox, TextField } from "@/shared/console/components/field";
 import { LookPreview } from "@/shared/console/components/look-preview";
-import { loosely } from "@/shared/console/dropped-files";
+import { words } from "@/shared/console/format";
 
 import type { PhotoNote, Question } from "../draft/design";
 import { useEditing } from "../editing";
 import { Binding, optionalText } from "../form/binding";
 import { QuestionFields } from "../form/question-fields";
-import type { Content } from "./folder";
+import type { Content } from "./catalogue";
+import { withNotes } from "./notes";
 
 const BLANK: Question = {
   question: "What was in the last photo?",
@@ -35,13 +36,12 @@ interface NoteDialogProps {
 }
 
 export function NoteDialog({ content, note, onClose }: NoteDialogProps) {
-  const { store, draft } = useEditing();
+  const { store, draft, catalogue } = useEditing();
   const [edited, setEdited] = useState<Required<PhotoNote>>({
     file: content.name,
-    category: null,
-    question: null,
-    attributes: {},
-    ...note,
+    category: note?.category ?? null,
+    question: note?.question ?? null,
+    attributes: note?.attributes ?? {},
   });
   const form = new Binding(edited, setEdited);
   const upload = draft.uploads.get(content.files[0] ?? "")?.id;
@@ -52,9 +52,7 @@ export function NoteDialog({ content, note, onClose }: NoteDialogProps) {
       category: edited.category?.trim() || null,
       question: edited.question && completed(edited.question),
     };
-    store.update(({ notes }) => ({
-      notes: [...notes.filter(({ file }) => loosely(file) !== loosely(kept.file)), kept],
-    }));
+    store.update(({ notes }) => ({ notes: withNotes(notes, [kept], catalogue) }));
   }
 
   return (
@@ -67,6 +65,9 @@ export function NoteDialog({ content, note, onClose }: NoteDialogProps) {
             hint="Results can be compared by category."
             {...optionalText(form.at("category"))}
           />
+          {Object.keys(edited.attributes).map((name) => (
+            <TextField key={name} label={words(name)} {...form.at("attributes").at(name).field} />
+          ))}
           <Checkbox
             label="Ask a content question"
             hint="Players answer it from memory, which shows that they looked."

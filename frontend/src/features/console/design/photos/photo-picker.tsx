@@ -4,25 +4,21 @@ import { Button, IconButton } from "@/shared/console/components/button";
 import { DataTable } from "@/shared/console/components/data-table";
 import { Dialog } from "@/shared/console/components/dialog";
 import { FieldGroup, type Labelling, TextField } from "@/shared/console/components/field";
-import { loosely } from "@/shared/console/dropped-files";
 import { count } from "@/shared/console/format";
 import { matching } from "@/shared/console/lists";
 
 import { useEditing } from "../editing";
+import { type Content, meant } from "./catalogue";
 import { ContentName } from "./content-name";
-import type { Content } from "./folder";
 
 interface PickerProps extends Labelling {
   value: string[];
   onChange: (names: string[]) => void;
 }
 
-const without = (names: string[], name: string) =>
-  names.filter((each) => loosely(each) !== loosely(name));
-
 /** A few of the study's photos, in the order in which they were chosen. */
 export function PhotoPicker({ value, onChange, ...labelling }: PickerProps) {
-  const { contents, editable } = useEditing();
+  const { catalogue, editable } = useEditing();
   const [choosing, setChoosing] = useState(false);
   return (
     <FieldGroup {...labelling}>
@@ -34,13 +30,18 @@ export function PhotoPicker({ value, onChange, ...labelling }: PickerProps) {
               <IconButton
                 icon="close"
                 label={`Remove ${name}`}
-                onClick={() => onChange(without(value, name))}
+                onClick={() => onChange(value.filter((each) => each !== name))}
               />
             )}
           </span>
         ))}
         {editable ? (
-          <Button small icon="photo" disabled={!contents.length} onClick={() => setChoosing(true)}>
+          <Button
+            small
+            icon="photo"
+            disabled={!catalogue.contents.length}
+            onClick={() => setChoosing(true)}
+          >
             Choose photos
           </Button>
         ) : (
@@ -59,17 +60,17 @@ export function PhotoPicker({ value, onChange, ...labelling }: PickerProps) {
 }
 
 function PickerDialog({ label, value, onChange, onClose }: PickerProps & { onClose: () => void }) {
-  const { contents } = useEditing();
+  const { catalogue } = useEditing();
   const [search, setSearch] = useState("");
-  const chosen = new Set(value.map(loosely));
+  const without = ({ name }: Content) => value.filter((each) => meant(catalogue, each) !== name);
 
   const cell = (content: Content) => (
     <label className="joined">
       <input
         type="checkbox"
-        checked={chosen.has(loosely(content.name))}
+        checked={without(content).length < value.length}
         onChange={({ target }) =>
-          onChange(target.checked ? [...value, content.name] : without(value, content.name))
+          onChange(target.checked ? [...value, content.name] : without(content))
         }
       />
       <ContentName content={content} />
@@ -80,7 +81,7 @@ function PickerDialog({ label, value, onChange, onClose }: PickerProps & { onClo
       <TextField label="Find by name" type="search" value={search} onChange={setSearch} />
       <DataTable
         label="Photos to choose from"
-        rows={matching(contents, search, ({ name }) => name)}
+        rows={matching(catalogue.contents, search, ({ name }) => name)}
         columns={[{ title: "Photo", cell }]}
         rowKey={({ files }) => files.join()}
         maxHeight={340}

@@ -2,14 +2,14 @@ import { useMemo, useState } from "react";
 
 import { IconButton } from "@/shared/console/components/button";
 import { type Column, DataTable } from "@/shared/console/components/data-table";
-import { loosely } from "@/shared/console/dropped-files";
 
 import type { PhotoNote } from "../draft/design";
 import type { DraftStore } from "../draft/store";
 import { useEditing } from "../editing";
 import { ContentName } from "./content-name";
-import type { Content } from "./folder";
+import type { Content } from "./catalogue";
 import { NoteDialog } from "./note-dialog";
+import { notesByContent, withoutNotes } from "./notes";
 
 type Row = Content & { note?: PhotoNote };
 
@@ -33,16 +33,19 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 export function PhotoTable() {
-  const { store, draft, contents, editable } = useEditing();
+  const { store, draft, catalogue, editable } = useEditing();
   const [editing, setEditing] = useState<Row | null>(null);
   const rows = useMemo(() => {
-    const notes = new Map(draft.notes.map((note) => [loosely(note.file), note]));
-    return contents.map((content): Row => ({ ...content, note: notes.get(loosely(content.name)) }));
-  }, [contents, draft.notes]);
+    const notes = notesByContent(draft.notes, catalogue);
+    return catalogue.contents.map((content): Row => ({
+      ...content,
+      note: notes.get(content.name),
+    }));
+  }, [catalogue, draft.notes]);
 
-  function remove({ files, note }: Row) {
+  function remove({ name, files }: Row) {
     removePhotos(store, files);
-    store.update(({ notes }) => ({ notes: notes.filter((each) => each !== note) }));
+    store.update(({ notes }) => ({ notes: withoutNotes(notes, [name], catalogue) }));
   }
 
   const actions: Column<Row> = {

@@ -1,54 +1,59 @@
 import { useSyncExternalStore } from "react";
 
-import { createStore } from "@/lib/store";
-import { ApiError, call, fileBody, imaging } from "@/shared/console/api";
 import type { DroppedFile } from "@/shared/console/dropped-files";
-import { AT_ONCE } from "@/shared/console/workbench/upload-queue";
+import { uploadPhoto, UploadQueue } from "@/shared/console/workbench/upload-queue";
 
-import type { DraftStore, Upload } from "../draft/store";
+import type { Draft, DraftStore, Upload } from "../draft/store";
 
-const SHOW_EVERY_MS = 400;
-const PAUSES_MS = [1000, 3000];
-
-interface Job extends DroppedFile {
+interface Task {
   store: DraftStore;
-  /** The photo's entry while it waits. Once that is gone, the job is no longer wanted. */
+  file: File;
+  /** The photo's entry while it waits, under whatever name. Once it is gone, so is the task. */
   entry: Upload;
 }
 
-interface Activity {
-  done: number;
-  total: number;
-  /** The page that the upload began on. */
-  page: string;
-}
-
-const waiting: Job[] = [];
-const finished: [Job, Upload][] = [];
 const failedFiles = new WeakMap<Upload, File>();
-const activity = createStore<Activity | null>(null);
-let workers = 0;
+const entries = new WeakMap<Draft["uploads"], Set<Upload>>();
+/** The page that the latest upload began on. */
+let page = "";
 
 const stampOf = ({ size, lastModified }: File) => `${size} ${lastModified}`;
-const isWanted = ({ store, path, entry }: Job) => store.draft.uploads.get(path) === entry;
-const warnOfLeaving = (event: Event) => event.preventDefault();
+
+function isWanted({ store: { draft }, entry }: Task) {
+  if (!entries.has(draft.uploads)) entries.set(draft.uploads, new Set(draft.uploads.values()));
+  return !!entries.get(draft.uploads)?.has(entry);
+}
+
+function uploadFrom(file: File, outcome: string | Error): Upload {
+  if (typeof outcome === "string") return { id: outcome, stamp: stampOf(file) };
+  const failure = { error: outcome.message };
+  failedFiles.set(failure, file);
+  return failure;
+}
+
+function arrived(outcomes: [Task, string | Error][]) {
+  const results = new Map(outcomes.map(([{ entry, file }, it]) => [entry, uploadFrom(file, it)]));
+  for (const store of new Set(outcomes.map(([task]) => task.store))) {
+    store.update(({ uploads }) => ({
+      uploads: new Map(Array.from(uploads, ([name, entry]) => [name, results.get(entry) ?? entry])),
+    }));
+  }
+}
+
+const queue = new UploadQueue({ send: ({ file }: Task) => uploadPhoto(file), isWanted, arrived });
 
 /** Adds photos to a draft, and uploads those that it lacks. Returns how many it replaces. */
-export function addPhotos(store: DraftStore, photos: DroppedFile[], page: string) {
+export function addPhotos(store: DraftStore, photos: DroppedFile[], from: string) {
   const uploads = new Map(store.draft.uploads);
-  const jobs = photos
+  const tasks = photos
     .filter(({ path, file }) => uploads.get(path)?.stamp !== stampOf(file))
     .map((photo) => ({ ...photo, store, entry: { stamp: stampOf(photo.file) } }));
-  if (!jobs.length) return 0;
-  const replaced = jobs.filter(({ path }) => uploads.get(path)?.id).length;
-  for (const job of jobs) {
-    uploads.set(job.path, job.entry);
-    waiting.push(job);
-  }
+  if (!tasks.length) return 0;
+  const replaced = tasks.filter(({ path }) => uploads.get(path)?.id).length;
+  for (const { path, entry } of tasks) uploads.set(path, entry);
   store.update(() => ({ uploads, photos: [...uploads.keys()] }));
-  const { done = 0, total = 0 } = activity.get() ?? {};
-  announce({ done, total: total + jobs.length, page });
-  while (workers < AT_ONCE && waiting.length) void work();
+  page = from;
+  queue.add(tasks);
   return replaced;
 }
 
@@ -60,46 +65,7 @@ export function retriable(store: DraftStore): DroppedFile[] {
   });
 }
 
-async function work() {
-  workers++;
-  for (let job = waiting.shift(); job; job = waiting.shift()) {
-    const upload = isWanted(job) ? await send(job.file) : {};
-    if (finished.push([job, upload]) === 1) setTimeout(show, SHOW_EVERY_MS);
-  }
-  workers--;
+export function useUploadActivity() {
+  const progress = useSyncExternalStore(queue.progress.subscribe, queue.progress.get);
+  return progress && { ...progress, page };
 }
-
-async function send(file: File, pauses = PAUSES_MS): Promise<Upload> {
-  try {
-    const { id } = await call(imaging.POST("/api/imaging/photos", fileBody(file)));
-    return { id, stamp: stampOf(file) };
-  } catch (error) {
-    const [pause, ...later] = error instanceof ApiError && error.mayPass ? pauses : [];
-    if (pause) return new Promise((resolve) => setTimeout(() => resolve(send(file, later)), pause));
-    const failure = { error: (error as Error).message };
-    failedFiles.set(failure, file);
-    return failure;
-  }
-}
-
-/** Results reach the page in batches, since each change copies a draft's list of photos. */
-function show() {
-  const results = finished.splice(0);
-  const wanted = results.filter(([job]) => isWanted(job));
-  for (const store of new Set(wanted.map(([job]) => job.store))) {
-    const uploads = new Map(store.draft.uploads);
-    for (const [job, upload] of wanted) if (job.store === store) uploads.set(job.path, upload);
-    store.update(() => ({ uploads }));
-  }
-  const before = activity.get();
-  const done = (before?.done ?? 0) + results.length;
-  announce(before && done < before.total ? { ...before, done } : null);
-}
-
-function announce(next: Activity | null) {
-  activity.set(next);
-  if (next) addEventListener("beforeunload", warnOfLeaving);
-  else removeEventListener("beforeunload", warnOfLeaving);
-}
-
-export const useUploadActivity = () => useSyncExternalStore(activity.subscribe, activity.get);

@@ -5,7 +5,6 @@ import { IconButton } from "@/shared/console/components/button";
 import { SelectField, Slider, TextField } from "@/shared/console/components/field";
 import { FileButton } from "@/shared/console/components/file-drop";
 import { LookPreview } from "@/shared/console/components/look-preview";
-import { loosely } from "@/shared/console/dropped-files";
 import { percent } from "@/shared/console/format";
 import { useSettled } from "@/shared/console/hooks";
 import { type Look, LOOK_FILES, readLook, useFilters, withoutSuffix } from "@/shared/console/looks";
@@ -13,7 +12,8 @@ import { type Look, LOOK_FILES, readLook, useFilters, withoutSuffix } from "@/sh
 import type { Condition } from "../draft/design";
 import { useEditing } from "../editing";
 import type { Binding } from "../form/binding";
-import { type Content, foldersIn } from "../photos/folder";
+import type { Content } from "../photos/catalogue";
+import { foldersIn } from "../photos/dropping";
 import { Fault } from "./section";
 
 interface TileProps {
@@ -41,10 +41,8 @@ export function ConditionTile({ condition, sample, onRemove }: TileProps) {
   const { uploads } = useEditing().draft;
   const { name, folder, filter, recipe, cube } = condition.value;
   const strength = useSettled(condition.value.strength ?? 1, 120);
-  const inFolder = (file: string) => loosely(file).startsWith(`${loosely(folder ?? "")}/`);
-  const upload = uploads.get(
-    sample?.files.find((file) => folder == null || inFolder(file)) ?? "",
-  )?.id;
+  const files = folder == null ? sample?.files : sample?.by_folder[folder];
+  const upload = uploads.get(files?.[0] ?? "")?.id;
   const awaited = awaitedFile(condition.value);
 
   /** A condition's name is also its filter, unless it says otherwise. */

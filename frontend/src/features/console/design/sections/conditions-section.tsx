@@ -8,7 +8,8 @@ import { type Condition, isReadyMade, unusedName } from "../draft/design";
 import { templateOf } from "../draft/templates";
 import { useEditing } from "../editing";
 import { items } from "../form/binding";
-import { foldersIn } from "../photos/folder";
+import { renameAfterSwitch } from "../photos/adding";
+import { foldersAsConditions, foldersIn } from "../photos/dropping";
 import { ConditionTile } from "./condition-tile";
 import { Fault, Section } from "./section";
 
@@ -23,7 +24,8 @@ const inFolder = (folder: string): Condition => ({
 });
 
 export function ConditionsSection() {
-  const { design, draft, contents, editable } = useEditing();
+  const { store, design, draft, catalogue, editable } = useEditing();
+  const { contents } = catalogue;
   const filters = useFilters();
   const [shown, setShown] = useState(0);
   const [large, setLarge] = useState(false);
@@ -33,13 +35,14 @@ export function ConditionsSection() {
   const triage = design.value.method === "triage";
   const sample = contents.at(shown % contents.length);
 
+  /** What was chosen before the last switch comes back. */
   function switchOrigin() {
-    const folders = foldersIn(draft.photos).slice(0, 50);
-    const fresh = readyMade
-      ? (templateOf(design.value)?.fields.conditions ?? [{ name: "original" }])
-      : (folders.length ? folders : [""]).map(inFolder);
+    const usual = templateOf(design.value)?.fields.conditions ?? [{ name: "original" }];
     setSetAside(conditions.value);
-    conditions.set(setAside?.some(({ folder }) => folder !== "") ? setAside : fresh);
+    if (setAside?.some(({ folder }) => folder !== "")) conditions.set(setAside);
+    else if (readyMade) conditions.set(usual);
+    else store.update((before) => foldersAsConditions(before, catalogue));
+    void renameAfterSwitch(store);
   }
 
   function add() {

@@ -1,22 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
+import { useMemo } from "react";
 import { useLocation } from "react-router";
 
-import { call, fileBody, rating } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { ConfirmButton } from "@/shared/console/components/dialog";
 import { Progress } from "@/shared/console/components/figures";
 import { FileButton, FileDrop } from "@/shared/console/components/file-drop";
 import { ErrorNotice, Notice } from "@/shared/console/components/notice";
-import { type DroppedFile, loosely } from "@/shared/console/dropped-files";
 import { count, number } from "@/shared/console/format";
 
 import { type Design, isReadyMade } from "../draft/design";
-import type { DraftStore } from "../draft/store";
 import { useEditing } from "../editing";
+import { type Added, addDropped, importTable, overwriteNotes, someOf } from "../photos/adding";
 import { FailedUploads } from "../photos/failed-uploads";
-import { sortDropped } from "../photos/folder";
+import { Leftovers } from "../photos/leftovers";
 import { PhotoTable } from "../photos/photo-table";
-import { addPhotos } from "../photos/uploading";
 import { Fault, Section } from "./section";
 
 function hintFor(design: Design) {
@@ -25,43 +23,24 @@ function hintFor(design: Design) {
   return "JPEG, PNG, HEIC, TIFF, WebP and more.";
 }
 
-/** A table's rows take the place of earlier ones for the same photos. */
-async function addNotes(store: DraftStore, file: File) {
-  const added = await call(rating.POST("/api/rating/photo-notes", fileBody(file)));
-  const named = new Set(added.map((note) => loosely(note.file)));
-  store.update(({ notes }) => ({
-    notes: [...notes.filter((note) => !named.has(loosely(note.file))), ...added],
-  }));
-  return `Read ${count(added.length, "row")} of ${file.name}.`;
-}
-
-/** Returns what the researcher should know of it. */
-async function addDropped(store: DraftStore, dropped: DroppedFile[], page: string) {
-  const { design, photos: before } = store.draft;
-  const { root, photos, notes, others } = sortDropped(dropped, design, before.length > 0);
-  if (!photos.length && !notes) throw new Error("There is no photo in what you chose.");
-  if (root) store.update(() => ({ design: { ...design, photos: `${root}/` } }));
-  const replaced = addPhotos(store, photos, page);
-  const some = others.slice(0, 3).join(", ") + (others.length > 3 ? ", …" : ".");
-  return [
-    notes && (await addNotes(store, notes)),
-    replaced && `Replaced ${count(replaced, "photo")} of the same name.`,
-    others.length && `Left out ${count(others.length, "file")} of other kinds: ${some}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
 export function PhotosSection() {
-  const { store, draft, design, contents, editable } = useEditing();
+  const { store, draft, design, catalogue, editable } = useEditing();
+  const { contents } = catalogue;
+  const hasPhotos = draft.photos.length > 0;
+  const grouped = design.value.method === "triage";
   const { pathname } = useLocation();
-  const adding = useMutation({ mutationFn: (add: () => Promise<string>) => add() });
+  const adding = useMutation({ mutationFn: (add: () => Promise<Added>) => add() });
   const uploads = [...draft.uploads];
   const failures = uploads.filter(([, upload]) => upload.error);
   const done = failures.length + uploads.filter(([, upload]) => upload.id).length;
   const questions = draft.notes.filter((note) => note.question).length;
-  const what = design.value.method === "triage" ? "group" : "photo";
+  const what = grouped ? "group" : "photo";
   const hint = `${count(contents.length, what)}, ${count(questions, "content question")}.`;
+  const attributes = useMemo(
+    () => [...new Set(draft.notes.flatMap((note) => Object.keys(note.attributes ?? {})))],
+    [draft.notes],
+  );
+  const { text, differing = [] } = adding.data ?? {};
   return (
     <Section name="photos" hint={contents.length > 0 && hint}>
       {editable && (
@@ -70,8 +49,8 @@ export function PhotosSection() {
           hint={`${hintFor(design.value)} A photos.csv inside adds categories and content questions.`}
           folder
           multiple
-          compact={contents.length > 0}
-          onFiles={(files) => adding.mutate(() => addDropped(store, files, pathname))}
+          compact={hasPhotos}
+          onFiles={(files) => adding.mutate(() => addDropped(store, files, grouped, pathname))}
         />
       )}
       {done < uploads.length && (
@@ -81,17 +60,36 @@ export function PhotosSection() {
         </Progress>
       )}
       <ErrorNotice error={adding.error} />
-      {adding.data && contents.length > 0 && <Notice tone="neutral">{adding.data}</Notice>}
+      {text && hasPhotos && <Notice tone="neutral">{text}</Notice>}
+      {differing.length > 0 && hasPhotos && (
+        <Notice
+          tone="warning"
+          action={
+            <Button small onClick={() => adding.mutate(() => overwriteNotes(store, differing))}>
+              Use the table’s rows
+            </Button>
+          }
+        >
+          The draft keeps its own rows where the table’s differ:{" "}
+          {someOf(differing.map(({ file }) => file))}
+        </Notice>
+      )}
       {failures.length > 0 && <FailedUploads failures={failures} />}
       <PhotoFaults />
+      <Leftovers />
       {contents.length > 0 && <PhotoTable />}
-      {editable && contents.length > 0 && (
+      {attributes.length > 0 && (
+        <p className="hint">
+          Kept for each photo, and exported with its ratings: {attributes.join(", ")}.
+        </p>
+      )}
+      {editable && hasPhotos && (
         <div className="row spread">
           <FileButton
             small
             icon="upload"
             accept=".csv,.tsv,.txt,.xlsx"
-            onFiles={([{ file }]) => adding.mutate(() => addNotes(store, file))}
+            onFiles={([table]) => adding.mutate(() => importTable(store, table))}
           >
             Import questions from a table
           </FileButton>
@@ -111,6 +109,7 @@ export function PhotosSection() {
           </ConfirmButton>
           <p className="hint whole-row">
             The table’s columns are file, category, question, answer, wrong_1, wrong_2 and wrong_3.
+            Others are kept as attributes.
           </p>
         </div>
       )}
@@ -119,26 +118,12 @@ export function PhotosSection() {
 }
 
 function PhotoFaults() {
-  const { store, design, contents, problems } = useEditing();
-  const others = problems.filter(({ field }) => /^(notes|photo_names)\b/.test(field));
-
-  function dropSpareRows() {
-    const names = new Set(contents.map(({ name }) => loosely(name)));
-    store.update(({ notes }) => ({
-      notes: notes.filter(({ file }) => names.delete(loosely(file))),
-    }));
-  }
-
-  return (
-    <>
-      <Fault>{design.at("photos").field.error ?? others[0]?.message}</Fault>
-      {problems.some(({ field }) => field === "photos.csv") && (
-        <div className="row">
-          <Button small onClick={dropSpareRows}>
-            Remove the spare rows
-          </Button>
-        </div>
-      )}
-    </>
-  );
+  const { draft, design, problems } = useEditing();
+  const [fault] = problems.flatMap(({ field, message }) => {
+    const [list = "", index] = field.split(".");
+    if (!["notes", "photo_names"].includes(list)) return [];
+    const name = list === "notes" ? draft.notes[Number(index)]?.file : draft.photos[Number(index)];
+    return name ? `${name}: ${message}` : message;
+  });
+  return <Fault>{design.at("photos").field.error ?? fault}</Fault>;
 }

@@ -1,7 +1,11 @@
+import { useState } from "react";
+
 import { Button, IconButton } from "@/shared/console/components/button";
 import { FieldGroup, NumberField, SelectField, TextField } from "@/shared/console/components/field";
 
 import { isRated, type Scale, unusedName } from "../draft/design";
+import { fitted, spread } from "../draft/labels";
+import { same } from "../draft/same";
 import { scale as newScale } from "../draft/templates";
 import { useEditing } from "../editing";
 import { type Binding, items, neededNumber, optionalText } from "../form/binding";
@@ -52,13 +56,6 @@ const LABELLINGS = [
   { value: "all", label: "Every point" },
 ] as const;
 
-/** As many labels as wanted, keeping the ends where there are to be two. */
-function resized(labels: string[], length: number) {
-  if (length === 2) return [labels[0] ?? "", labels.at(-1) ?? ""];
-  const from = labels.length === 2 ? [labels[0], ...Array<string>(length - 2), labels[1]] : labels;
-  return Array.from({ length }, (_, index) => from[index] ?? "");
-}
-
 function ScaleFields({ scale, onRemove }: { scale: Binding<Scale>; onRemove?: () => void }) {
   const { editable } = useEditing();
   const { name, labels, points, low, training } = scale.value;
@@ -66,15 +63,21 @@ function ScaleFields({ scale, onRemove }: { scale: Binding<Scale>; onRemove?: ()
   const labelable = (points: number | null): points is number =>
     Number.isInteger(points) && Number(points) > 2 && Number(points) <= MOST_POINTS;
 
+  // The words for every point, while only their ends are in use.
+  const [setAside, setSetAside] = useState<string[] | null>(null);
+  const fullest = setAside && same(spread(setAside, 2), labels) ? setAside : labels;
+
   function relabel(wanted: typeof labelling) {
     const length = wanted === "all" && labelable(points) ? points : 2;
-    scale.at("labels").set(wanted === "none" ? null : resized(labels ?? [], length));
+    setSetAside(null);
+    scale.at("labels").set(wanted === "none" ? null : spread(fullest ?? [], length));
   }
 
   function repoint(typed: number | null) {
     neededNumber(scale.at("points")).onChange(typed);
-    if (labels && labelling === "all" && labelable(typed))
-      scale.at("labels").set(resized(labels, typed));
+    if (!fullest || fullest.length === 2) return;
+    setSetAside(fullest);
+    scale.at("labels").set(fitted(fullest, typed ?? 2));
   }
 
   return (
@@ -94,7 +97,15 @@ function ScaleFields({ scale, onRemove }: { scale: Binding<Scale>; onRemove?: ()
         <SelectField label="Labels" options={LABELLINGS} value={labelling} onChange={relabel} />
       </div>
       {labels && (
-        <FieldGroup label="Its labels" error={scale.at("labels").error}>
+        <FieldGroup
+          label="Its labels"
+          hint={
+            fullest &&
+            fullest.length > labels.length &&
+            `Your labels were for ${fullest.length} points, so only the ends are in use. To name more, choose “Every point”.`
+          }
+          error={scale.at("labels").error}
+        >
           <div className="grid labels">
             {items(scale.at("labels").as<string[]>()).map(({ item }, index) => (
               <TextField
