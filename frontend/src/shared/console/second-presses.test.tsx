@@ -37,8 +37,9 @@ test("two clicks before anything is drawn act once", async () => {
   expect(action).toHaveBeenCalledOnce();
 });
 
-test("a held Enter acts once", async () => {
+test.each(["{Enter}{Enter}", "{Enter>3/}"])("%s acts once", async (keys) => {
+  vi.spyOn(Event.prototype, "timeStamp", "get").mockReturnValue(0); // However busy the machine is.
   const { action } = setUp();
-  await userEvent.keyboard("{Tab}{Enter>3/}");
+  await userEvent.keyboard(`{Tab}${keys}`);
   expect(action).toHaveBeenCalledOnce();
 });

@@ -9,7 +9,7 @@ function ignore(event: Event) {
 }
 
 /**
- * Makes a double click or a double Enter act once, on every button and form. The second half is
+ * Makes a double click or a double Enter act once, on every button and form. The second click is
  * dropped wherever it lands, since by then the work may be done and another button be in its place.
  * A button that is meant to be pressed in quick succession has `data-repeats`.
  */
@@ -30,18 +30,20 @@ export function ignoreSecondPresses() {
     { capture: true },
   );
 
-  let enteredAt = -Infinity;
+  let lastKey: KeyboardEvent | null = null;
   addEventListener(
     "keydown",
     (event) => {
-      const acts =
-        event.key === "Enter" && !(event.target as Element).closest("textarea, [data-repeats]");
-      if (acts && (event.repeat || event.timeStamp - enteredAt < DOUBLE_MS)) ignore(event);
-      enteredAt = acts ? event.timeStamp : -Infinity;
+      const { key, target, timeStamp, repeat } = event;
+      const again =
+        lastKey?.key === key &&
+        lastKey.target === target &&
+        timeStamp - lastKey.timeStamp < DOUBLE_MS;
+      const repeats = (target as Element).closest("textarea, [data-repeats]");
+      if (key === "Enter" && !repeats && (repeat || again)) ignore(event);
+      lastKey = event;
     },
     { capture: true },
   );
-  for (const type of ["pointerdown", "input"]) {
-    addEventListener(type, () => (enteredAt = -Infinity), { capture: true });
-  }
+  addEventListener("input", () => (lastKey = null), { capture: true }); // Pasting needs no key.
 }
