@@ -5,13 +5,13 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createBrowserRouter, RouterProvider } from "react-router";
 
-import { acceptSignInLinks } from "@/features/console/access/sign-in-link";
+import { noticeSignInLinks } from "@/features/console/access/sign-in-link";
 import { queryClient } from "@/shared/console/query-client";
 import { ignoreSecondPresses } from "@/shared/console/second-presses";
 
 import { routes } from "./routes";
 
-acceptSignInLinks();
+noticeSignInLinks();
 ignoreSecondPresses();
 
 // A file that misses its drop zone would otherwise open in place of the console.

@@ -4,6 +4,7 @@ import type * as Analysis from "@/api/analysis";
 import type * as Imaging from "@/api/imaging";
 import type * as Rating from "@/api/rating";
 
+import { noteServerTime } from "./clock";
 import { getToken } from "./token";
 import { type FieldProblem, wordFailure, wordField } from "./wording";
 
@@ -40,7 +41,9 @@ export async function signedFetch(request: Request) {
     request.headers.set("Authorization", `Bearer ${token}`);
   }
   try {
-    return await fetch(request);
+    const response = await fetch(request);
+    noteServerTime(response);
+    return response;
   } catch (error) {
     if (request.signal.aborted) throw error;
     throw new ApiError(0, "The server does not answer. Check your connection and that it runs.");

@@ -24,3 +24,12 @@ export const queryClient: QueryClient = new QueryClient({
     },
   },
 });
+
+// The cache tells age by the device's clock: set back an hour, it would refresh nothing that long.
+setInterval(() => {
+  for (const { queryKey, state } of queryClient.getQueryCache().getAll()) {
+    if (state.dataUpdatedAt > Date.now() && !state.isInvalidated) {
+      void queryClient.invalidateQueries({ queryKey, exact: true });
+    }
+  }
+}, 1000);

@@ -1,4 +1,4 @@
-import { setToken } from "@/shared/console/token";
+import { createStore } from "@/lib/store";
 
 /** The token is in the fragment, which browsers send to no server. */
 export const signInLink = (token: string) =>
@@ -10,14 +10,17 @@ export function tokenIn(link: string) {
   return new URLSearchParams(fragment.replaceAll("+", "%2B")).get("token");
 }
 
-/** Signs in by the page's address, and takes the token out of it. */
-export function acceptSignInLinks() {
-  function accept() {
+/** The token of a link that was opened in this tab, until it is taken up or turned down. */
+export const offered = createStore<string | null>(null);
+
+/** Takes each token out of the page's address. */
+export function noticeSignInLinks() {
+  function notice() {
     const token = tokenIn(location.href);
     if (!token) return;
     history.replaceState(history.state, "", location.pathname + location.search);
-    setToken(token);
+    offered.set(token);
   }
-  accept();
-  addEventListener("hashchange", accept);
+  notice();
+  addEventListener("hashchange", notice);
 }

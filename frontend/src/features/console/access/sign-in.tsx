@@ -2,20 +2,19 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
 import icon from "@/assets/icon.svg";
-import { call, hasStatus, rating } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { TextField } from "@/shared/console/components/field";
 import { Notice } from "@/shared/console/components/notice";
 import { setToken } from "@/shared/console/token";
 
+import { grantOf } from "./grants";
 import { tokenIn } from "./sign-in-link";
 
 const REFUSED = "This token is unknown, expired or revoked. Check that you pasted all of it.";
 
 async function signIn(typed: string) {
   const token = tokenIn(typed) ?? typed.trim();
-  if (!/^[ -~]+$/.test(token)) throw new Error(REFUSED);
-  await call(rating.GET("/api/rating/me", { headers: { Authorization: `Bearer ${token}` } }));
+  if (!(await grantOf(token))) throw new Error(REFUSED);
   setToken(token);
 }
 
@@ -45,7 +44,7 @@ export function SignIn({ ended }: { ended: boolean }) {
           required
           value={typed}
           onChange={setTyped}
-          error={hasStatus(error, 401) ? REFUSED : error?.message}
+          error={error?.message}
         />
         <Button type="submit" variant="primary" busy={isPending}>
           Sign in

@@ -3,29 +3,36 @@ import "./access.css";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useSyncExternalStore } from "react";
 
-import { call, hasStatus, rating } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Badge } from "@/shared/console/components/notice";
 import { Loaded } from "@/shared/console/components/states";
 import { GrantContext, useGrant } from "@/shared/console/grant";
 import { getToken, setToken, watchToken } from "@/shared/console/token";
 
+import { grantOf } from "./grants";
+import { LinkOffer } from "./link-offer";
 import { SignIn } from "./sign-in";
+import { offered } from "./sign-in-link";
 
 /** Its children for a researcher with a working token, and otherwise the sign-in page. */
 export function SignedIn({ children }: { children: ReactNode }) {
   const token = useSyncExternalStore(watchToken, getToken);
+  const link = useSyncExternalStore(offered.subscribe, offered.get);
   const grant = useQuery({
     queryKey: ["me", token],
-    queryFn: () => call(rating.GET("/api/rating/me")),
-    enabled: token !== null,
+    queryFn: () => grantOf(token),
+    // A switch in another tab must not close this one's pages, with their half-filled forms.
+    placeholderData: (earlier) => earlier ?? undefined,
     refetchOnWindowFocus: false,
   });
-  if (token === null || hasStatus(grant.error, 401)) return <SignIn ended={token !== null} />;
+  const signIn = !link && <SignIn ended={token !== null} />;
   return (
-    <Loaded query={grant} loading="Signing in…">
-      {(value) => <GrantContext value={value}>{children}</GrantContext>}
-    </Loaded>
+    <>
+      <Loaded query={grant} loading="Signing in…">
+        {(value) => (value ? <GrantContext value={value}>{children}</GrantContext> : signIn)}
+      </Loaded>
+      {link && <LinkOffer token={link} />}
+    </>
   );
 }
 

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { call, rating, type RatingTypes } from "@/shared/console/api";
+import { serverNow } from "@/shared/console/clock";
 import { Button } from "@/shared/console/components/button";
 import { type Column, DataTable } from "@/shared/console/components/data-table";
 import { ConfirmButton } from "@/shared/console/components/dialog";
@@ -17,7 +18,7 @@ type Token = RatingTypes["NamedToken"];
 
 function expiry({ expires_at }: Token) {
   if (!expires_at) return "Never";
-  return Date.parse(expires_at) < Date.now() ? (
+  return Date.parse(expires_at) < serverNow() ? (
     <Badge tone="warning">Expired</Badge>
   ) : (
     date(expires_at)

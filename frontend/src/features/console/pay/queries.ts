@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { call, rating, type RatingTypes, type Reply } from "@/shared/console/api";
+import { serverNow } from "@/shared/console/clock";
 import { inStudy, refreshStudy, useStudy } from "@/shared/console/study";
 
 export type PaidSource = RatingTypes["SourcePayments"];
@@ -50,7 +51,7 @@ export const useWebhooks = () =>
     "webhooks",
     (options) => rating.GET("/api/rating/studies/{slug}/webhooks", options),
     ({ deliveries }) =>
-      deliveries.some(({ next_at: at }) => at && Date.parse(at) < Date.now() + REFRESH_MS),
+      deliveries.some(({ next_at: at }) => at && Date.parse(at) < serverNow() + REFRESH_MS),
   );
 
 /** Makes a request, and then reads the study again: a failure too may have changed it. */
