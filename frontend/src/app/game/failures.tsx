@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import { isRefusal } from "@/shared/game/api";
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
+import { refusalText } from "@/shared/game/refusals";
 
 import { Page } from "./page";
 
@@ -13,7 +14,23 @@ export function WrongLink({ error }: { error: unknown }) {
     <Page>
       <Card title={t("failure.linkTitle")} emblem="lock">
         <p>{t(isRefusal(error, 401, 403) ? "failure.draft" : "failure.link")}</p>
-        <p className="aside">{(error as Error).message}</p>
+        {isRefusal(error, 404) && <p className="aside">{t(refusalText(error))}</p>}
+      </Card>
+    </Page>
+  );
+}
+
+export function PreviewOver() {
+  const { t } = useTranslation();
+  return (
+    <Page>
+      <Card title={t("previewOver.title")} emblem="flag">
+        <p>{t("previewOver.text")}</p>
+        <div className="actions">
+          <Button look="plain" onClick={() => location.reload()}>
+            {t("previewOver.join")}
+          </Button>
+        </div>
       </Card>
     </Page>
   );

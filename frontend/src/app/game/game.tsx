@@ -13,6 +13,7 @@ import { kindOf, StepScreen } from "@/features/game/steps/step-screen";
 import { Button } from "@/shared/game/components/button";
 import { Card } from "@/shared/game/components/card";
 
+import { PreviewOver } from "./failures";
 import { Menu } from "./menu";
 import { Page } from "./page";
 import { Screen } from "./screen";
@@ -32,6 +33,8 @@ export function Game({ study, session }: { study: Study; session: Session }) {
   const betweenRounds = step?.kind === "done" && step.can_play_on;
   const [wanted, go] = useView(step && !betweenRounds ? "play" : "start");
   const [withdrawal, setWithdrawal] = useState<"asked" | "done" | null>(null);
+
+  if (state.previewOver) return <PreviewOver />;
 
   const view = withdrawal === "done" ? "withdrawn" : wanted === "play" && !step ? "start" : wanted;
   const shown = view === "play" ? step : null;

@@ -38,9 +38,8 @@ async function start() {
   const study = await loadStudy(readLink(location));
   const session = new Session(study);
   document.title = `${study.about.title} · Phototo`;
-  await Promise.all([settleLanguage(study.about.language), session.resume()]);
+  await Promise.all([settleLanguage(study.about.language), session.start()]);
   if (await finishSignIn(session.state.get().token)) recordMove("start", "statistics");
-  session.follow();
   show(<Game study={study} session={session} />);
 }
 

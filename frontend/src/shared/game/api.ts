@@ -17,15 +17,18 @@ export function bearer(token: string | null) {
 export class Refusal extends Error {
   constructor(
     readonly status: number,
-    detail: string,
+    readonly code: string,
   ) {
-    super(detail);
+    super(`${status} ${code}`);
   }
 }
 
 export function isRefusal(error: unknown, ...statuses: number[]) {
   return error instanceof Refusal && statuses.includes(error.status);
 }
+
+export const hasCode = (error: unknown, code: string) =>
+  error instanceof Refusal && error.code === code;
 
 export type Reply<Data> = Promise<{ data?: Data; error?: unknown; response: Response }>;
 
@@ -37,5 +40,5 @@ export async function bodyOf<Data>(reply: Reply<Data>): Promise<Data> {
   if (status === 200 && data === undefined) throw new Error("The reply was cut off.");
   if (ok) return data as Data;
   if (status >= 500 || status === 408 || status === 429) throw new Error(`HTTP ${status}`);
-  throw new Refusal(status, (error as { detail?: string } | undefined)?.detail ?? `HTTP ${status}`);
+  throw new Refusal(status, (error as { code?: string } | undefined)?.code ?? "");
 }

@@ -1,13 +1,12 @@
 import "./banners.css";
 
+import type { ParseKeys } from "i18next";
 import { useSyncExternalStore } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Button, IconButton } from "@/shared/game/components/button";
 import { retryNow, stalled } from "@/shared/game/retry";
 import { useAfter } from "@/shared/game/timers";
-
-import type { Notice } from "./session";
 
 /** Tells that the server is slow or out of reach, and that nothing is lost. */
 export function ConnectionBanner({ holdsAnswer }: { holdsAnswer: boolean }) {
@@ -35,12 +34,12 @@ export function ConnectionBanner({ holdsAnswer }: { holdsAnswer: boolean }) {
   );
 }
 
-export function NoticeBanner({ notice, onDismiss }: { notice: Notice; onDismiss: () => void }) {
+export function NoticeBanner({ notice, onDismiss }: { notice: ParseKeys; onDismiss: () => void }) {
   const { t } = useTranslation();
-  useAfter(notice.kind === "elsewhere", 5000, onDismiss);
+  useAfter(notice === "connection.elsewhere", 5000, onDismiss);
   return (
     <div className="banner" role="alert">
-      <p>{notice.kind === "refused" ? notice.detail : t(`connection.${notice.kind}`)}</p>
+      <p>{t(notice)}</p>
       <IconButton icon="close" label={t("close")} onClick={onDismiss} />
     </div>
   );

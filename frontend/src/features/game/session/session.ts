@@ -1,13 +1,14 @@
-import { api, bearer, bodyOf, isRefusal, type Reply } from "@/shared/game/api";
-import { persistently } from "@/shared/game/retry";
+import type { ParseKeys } from "i18next";
+
 import { createStore } from "@/lib/store";
+import { api, bearer, bodyOf, hasCode, isRefusal, type Reply } from "@/shared/game/api";
+import { refusalText } from "@/shared/game/refusals";
+import { persistently } from "@/shared/game/retry";
 import type { Answer, Feedback, Step } from "@/shared/game/types";
 
 import { describeDevice } from "./device";
 import { keepingFor, type Unsent } from "./keeping";
-import type { Study } from "./study";
-
-export type Notice = { kind: "gone" | "elsewhere" } | { kind: "refused"; detail: string };
+import { hasOpened, type Study } from "./study";
 
 export interface SessionState {
   token: string | null;
@@ -19,7 +20,9 @@ export interface SessionState {
   points: number;
   nickname: string | null;
   doing: "answering" | "asking" | null;
-  notice: Notice | null;
+  notice: ParseKeys | null;
+  /** The study was opened under this preview, which can then do nothing more. */
+  previewOver: boolean;
 }
 
 const NOBODY: SessionState = {
@@ -31,6 +34,7 @@ const NOBODY: SessionState = {
   nickname: null,
   doing: null,
   notice: null,
+  previewOver: false,
 };
 
 const send = <Data>(request: () => Reply<Data>) => persistently(() => bodyOf(request()));
@@ -44,8 +48,15 @@ export class Session {
     this.kept = keepingFor(study.link, study.about);
   }
 
+  /** Resumes, and from then on keeps up with other tabs. */
+  async start() {
+    await this.resume();
+    if (this.study.wasPreview) this.update({ notice: "connection.wasPreview" });
+    this.follow();
+  }
+
   /** Picks up where this browser left off, sending first any answer that it still holds. */
-  resume() {
+  private resume() {
     return this.run("asking", async () => {
       this.update({ token: this.kept.token.read() });
       if (!this.state.get().token) return;
@@ -55,9 +66,7 @@ export class Session {
     });
   }
 
-  /** Keeps up with other tabs. Returns how to stop. */
-  follow() {
-    const listening = new AbortController();
+  private follow() {
     const catchUp = () => {
       const { token, step, verdict } = this.state.get();
       const keptToken = this.kept.token.read();
@@ -68,10 +77,9 @@ export class Session {
       }
     };
     // The other tab may have moved on again while this one was asking.
-    const catchUpLater = () => setTimeout(() => listening.signal.aborted || catchUp(), 500);
-    addEventListener("storage", catchUp, { signal: listening.signal });
-    document.addEventListener("visibilitychange", catchUp, { signal: listening.signal });
-    return () => listening.abort();
+    const catchUpLater = () => setTimeout(catchUp, 500);
+    addEventListener("storage", catchUp);
+    document.addEventListener("visibilitychange", catchUp);
   }
 
   /** Joins the study, or asks for another round. */
@@ -94,7 +102,7 @@ export class Session {
       } catch (error) {
         unlessRefused(409)(error);
         await this.refresh();
-        this.update({ notice: { kind: "elsewhere" } });
+        this.update({ notice: "connection.elsewhere" });
       }
     });
   }
@@ -124,14 +132,20 @@ export class Session {
 
   private async join() {
     const { link, about, researcherToken } = this.study;
+    const { slug, source, params } = link;
+    const key = this.kept.joinKey.read() ?? randomKey();
+    this.kept.joinKey.write(key);
+    const { headers } = bearer(researcherToken ?? this.kept.lastToken.read());
     const { token, step } = await send(() =>
       api.POST("/api/rating/studies/{slug}/sessions", {
-        params: { path: { slug: link.slug } },
-        body: { source: link.source, params: link.params, device: describeDevice() },
-        ...bearer(researcherToken ?? this.kept.lastToken.read()),
+        params: { path: { slug } },
+        // The server refuses a simulated join once the study is open.
+        body: { source, params, device: describeDevice(), simulated: about.state === "draft" },
+        headers: { ...headers, "Idempotency-Key": key },
       }),
     );
     this.kept.token.write(token);
+    this.kept.joinKey.write(null);
     if (token && about.identified) this.kept.lastToken.write(token);
     this.update({ token });
     if (token)
@@ -180,20 +194,33 @@ export class Session {
       await work();
       return true;
     } catch (error) {
-      if (isRefusal(error, 401) && this.state.get().token) {
-        this.forget();
-        this.update({ notice: { kind: "gone" } });
-      } else this.update({ notice: { kind: "refused", detail: (error as Error).message } });
+      await this.explain(error);
       return false;
     } finally {
       this.update({ doing: null });
     }
   }
 
+  private async explain(error: unknown) {
+    const { about, link } = this.study;
+    const isGone = isRefusal(error, 401) && this.state.get().token !== null;
+    // Opening a draft discards its sessions, and so does saving it.
+    const previewOver =
+      hasCode(error, "preview_over") ||
+      (isGone && about.state === "draft" && (await hasOpened(link)));
+    if (isGone) this.forget();
+    this.update(
+      previewOver ? { previewOver } : { notice: isGone ? "connection.gone" : refusalText(error) },
+    );
+  }
+
   private update(change: Partial<SessionState>) {
     this.state.set({ ...this.state.get(), ...change });
   }
 }
+
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+const randomKey = () => crypto.getRandomValues(new BigUint64Array(3)).join("-");
 
 function unlessRefused(...statuses: number[]) {
   return (error: unknown) => {

@@ -9,6 +9,8 @@ export interface Study {
   about: About;
   /** Set only for a draft, which nobody else may play. */
   researcherToken: string | null;
+  /** This tab last showed the study as a draft, and now shows the real one. */
+  wasPreview: boolean;
 }
 
 const previewToken = stored<string>("preview-token", "sessionStorage");
@@ -29,15 +31,27 @@ function consoleToken() {
   }
 }
 
+function askAbout({ slug, source }: Link, token: string | null) {
+  const options = { params: { path: { slug, name: source } }, ...bearer(token) };
+  return persistently(() => bodyOf(api.GET("/api/rating/studies/{slug}/sources/{name}", options)));
+}
+
+/** Only a study that has been opened answers a visitor without a token. */
+export const hasOpened = (link: Link) =>
+  askAbout(link, null).then(
+    () => true,
+    () => false,
+  );
+
 export async function loadStudy(link: Link): Promise<Study> {
   takePreviewToken();
-  const path = { slug: link.slug, name: link.source };
+  const previewed = stored<true>(`previewed.${link.slug}`, "sessionStorage");
   const ask = async (researcherToken: string | null) => {
-    const options = { params: { path }, ...bearer(researcherToken) };
-    const about = await persistently(() =>
-      bodyOf(api.GET("/api/rating/studies/{slug}/sources/{name}", options)),
-    );
-    return { link, about, researcherToken };
+    const about = await askAbout(link, researcherToken);
+    const isDraft = about.state === "draft";
+    const wasPreview = !isDraft && previewed.read() !== null;
+    previewed.write(isDraft || null);
+    return { link, about, researcherToken, wasPreview };
   };
   try {
     return await ask(null);

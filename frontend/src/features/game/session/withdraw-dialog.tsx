@@ -1,9 +1,11 @@
+import type { ParseKeys } from "i18next";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Refusal } from "@/shared/game/api";
 import { Button } from "@/shared/game/components/button";
 import { Dialog } from "@/shared/game/components/dialog";
+import { refusalText } from "@/shared/game/refusals";
 
 interface Props {
   paid: boolean;
@@ -14,14 +16,14 @@ interface Props {
 export function WithdrawDialog({ paid, onWithdraw, onDismiss }: Props) {
   const { t } = useTranslation();
   const [working, setWorking] = useState(false);
-  const [failure, setFailure] = useState<string | null>(null);
+  const [failure, setFailure] = useState<ParseKeys | null>(null);
 
   async function withdraw() {
     setWorking(true);
     try {
       await onWithdraw();
     } catch (error) {
-      setFailure(error instanceof Refusal ? error.message : t("withdraw.failed"));
+      setFailure(error instanceof Refusal ? refusalText(error) : "withdraw.failed");
       setWorking(false);
     }
   }
@@ -36,7 +38,7 @@ export function WithdrawDialog({ paid, onWithdraw, onDismiss }: Props) {
       )}
       {failure && (
         <p role="alert">
-          <strong>{failure}</strong>
+          <strong>{t(failure)}</strong>
         </p>
       )}
       <div className="actions">
