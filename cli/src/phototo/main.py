@@ -5,6 +5,7 @@ import sys
 import typer
 
 from phototo.commands import analysis, gaze, imaging, operations, payments, server, studies
+from phototo.terminal import guard_output
 from phototo_common.errors import Problem
 
 app = typer.Typer(
@@ -18,6 +19,8 @@ for group in (server, studies, payments, analysis, imaging, gaze, operations):
 
 
 def main() -> None:
+    if sys.argv[-1] != "--help":  # Help holds no text of the user's, and keeps its colours.
+        guard_output()
     try:
         app()
     except Problem as problem:

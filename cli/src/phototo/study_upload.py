@@ -7,7 +7,7 @@ from typing import Any
 
 from phototo.client import Client
 from phototo.local_study import LocalStudy
-from phototo.terminal import print_notes, printable, progress_bars
+from phototo.terminal import print_notes, progress_bars
 from phototo_common.errors import BadInput, Conflict, FieldError, NotFound, Problem, TooLarge
 from phototo_rating.sources.source import REVEAL
 from phototo_rating.studies.catalogue import wanted_stimuli
@@ -28,7 +28,7 @@ def create_study(client: Client, local: LocalStudy) -> dict[str, Any]:
     names = {"photo_names": list(local.photos)}
     outline = client.call("POST", "/rating/study-checks", json=study | names)
     cautions = [caution["message"] for caution in outline["cautions"]]
-    print_notes(map(printable, local.left_out + cautions))
+    print_notes(local.left_out + cautions)
     created = False
     try:
         _upload(client, local, uploads)

@@ -9,7 +9,7 @@ import typer
 
 from phototo.commands import analysis_options as given
 from phototo.saving import check_outputs, check_tables, save
-from phototo.terminal import AsJson, print_json, print_rows, printable
+from phototo.terminal import AsJson, print_json, print_rows
 
 if TYPE_CHECKING:
     from phototo_analysis import Analysis
@@ -250,7 +250,7 @@ def choose(
 
 def _say(sentences: Iterable[str]) -> None:
     for sentence in sentences:
-        print(printable(sentence))
+        print(sentence)
 
 
 def _print_verdict(analysis: "Analysis") -> None:
