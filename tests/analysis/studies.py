@@ -6,6 +6,9 @@ import json
 import numpy as np
 import polars as pl
 
+from phototo_common.blobs import Blobs
+from phototo_common.tables import read_table
+
 CONDITIONS = ["original", "earlybird", "hefe", "xpro2"]
 
 
@@ -81,3 +84,12 @@ def snapshot(study, **described):
     metadata = {"format": 1, "title": "Filters", "conditions": CONDITIONS} | described
     study.write_parquet(out, metadata={"phototo": json.dumps(metadata)})
     return out.getvalue()
+
+
+def stored_bytes(settings, folder="datasets"):
+    """Every stored file, Parquet unpacked."""
+    blobs = Blobs(settings)
+    files = [blobs.get(key) for key in blobs.list(folder)]
+    return b"".join(
+        read_table(data).write_csv().encode() if data[:4] == b"PAR1" else data for data in files
+    )

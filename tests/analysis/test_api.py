@@ -14,23 +14,13 @@ from phototo_analysis.store.views import Store
 from phototo_analysis.tables.raters import RaterRow
 from phototo_analysis.tables.stimuli import StimulusRow
 from phototo_common.blobs import Blobs
-from phototo_common.tables import read_table
 from phototo_common.tokens import Grant, Grants, link_signature, publish, token_hash
-from tests.analysis.studies import as_choices, changed, filter_study, snapshot
+from tests.analysis.studies import as_choices, changed, filter_study, snapshot, stored_bytes
 from tests.support import bearer
 
 STUDY = changed(filter_study(raters=12, photos=6), "r1", score=3)
 RESULTS = """verdict screening sos reliability conditions changes attributes correlations
 distribution groups report raters/r0 comparison/study"""
-
-
-def stored_bytes(settings):
-    """Every stored file, Parquet unpacked."""
-    blobs = Blobs(settings)
-    files = [blobs.get(key) for key in blobs.list("datasets")]
-    return b"".join(
-        read_table(data).write_csv().encode() if data[:4] == b"PAR1" else data for data in files
-    )
 
 
 def link(route):

@@ -85,12 +85,14 @@ def test_postgres_is_restarted_or_crashes(site, mode):
 
 def test_players_go_on_while_analysis_is_down_and_screening_catches_up(site):
     study, paid = endless_study(site), site.study(photos=4, trials_per_round=2)
-    site.analysis.kill()
+    for replica in site.analyses:
+        replica.kill()
     with Crowd(study) as crowd:
         crowd.wait_for_ratings(200)
     code = paid.join_as_worker().finish_round().step["code"]
     unscreened = study.request("GET", "/ratings.csv")
-    site.analysis.start().wait_until_ready()
+    for replica in site.analyses:
+        replica.start().wait_until_ready()
 
     assert not crowd.failures
     assert code.startswith("mw-")

@@ -61,6 +61,25 @@ def test_a_player_moves_between_replicas_and_gets_images_from_s3(site, study):
         assert any(line.get("route") == "answer_step" for line in replica.logged())
 
 
+def test_both_analysis_replicas_keep_a_version_until_someone_in_it_withdraws(site, study):
+    def refreshed():
+        dataset = ok(study.request("PUT", "/snapshots/live"))["dataset"]
+        return ok(site.api.get(f"/analysis/datasets/{dataset}"))
+
+    def on_each_replica(seen):
+        path = f"/analysis/datasets/{seen['id']}/raters?version={seen['version']}"
+        return [replica.http.get(path, headers=bearer()) for replica in site.analyses]
+
+    leaver = study.join().finish_round()
+    seen = refreshed()
+    study.join().finish_round()
+
+    assert refreshed()["n_raters"] == seen["n_raters"] + 1
+    assert [len(ok(reply)) for reply in on_each_replica(seen)] == [seen["n_raters"]] * 2
+    leaver.request("DELETE").raise_for_status()
+    eventually(lambda: [reply.status_code for reply in on_each_replica(seen)] == [410, 410])
+
+
 def test_a_request_keeps_its_id_across_services(site):
     created = site.api.post("/rating/studies", json=site.request_for(photos=8))
 
@@ -69,7 +88,7 @@ def test_a_request_keeps_its_id_across_services(site):
         return {n["route"] for n in lines if n["request_id"] == created.headers["x-request-id"]}
 
     assert eventually(lambda: routes(*site.replicas)) == {"create_study"}
-    assert routes(site.analysis)
+    assert routes(*site.analyses)
 
 
 def test_logs_name_no_worker_and_hold_no_token(site, study):

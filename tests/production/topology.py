@@ -101,7 +101,7 @@ class Topology(Server):
         return super().cli(*arguments, env={"SSL_CERT_FILE": str(self.certificate)}, **options)
 
     def _describe(self):
-        imaging, analysis, *replicas = (free_port() for _ in range(4))
+        imaging, replicas, analyses = free_port(), *([free_port(), free_port()] for _ in range(2))
         client = _write_client(self.folder / "client")
         env = self.bucket.env | {"PHOTOTO_TRUSTED_PROXIES": "127.0.0.1"} | self._extra_env
         self.rating_env = env | {
@@ -109,15 +109,23 @@ class Topology(Server):
             "PHOTOTO_ADMIN_TOKEN": ADMIN_TOKEN,
             "PHOTOTO_PUBLIC_URL": self.url,
             "PHOTOTO_IMAGING_URL": f"http://127.0.0.1:{imaging}",
-            "PHOTOTO_ANALYSIS_URL": f"http://127.0.0.1:{analysis}",
             "PHOTOTO_CLIENT_DIR": str(client),
         }
+        self.analyses = [
+            Service("analysis", port, env, self.folder / f"analysis-{port}.log")
+            for port in analyses
+        ]
+        # Each calls another analysis replica, as a name that stands for both would have it.
         self.replicas = [
-            Service("rating", port, self.rating_env, self.folder / f"rating-{port}.log")
-            for port in replicas
+            Service(
+                "rating",
+                port,
+                self.rating_env | {"PHOTOTO_ANALYSIS_URL": f"http://127.0.0.1:{analysis}"},
+                self.folder / f"rating-{port}.log",
+            )
+            for port, analysis in zip(replicas, analyses, strict=True)
         ]
         self.imaging = Service("imaging", imaging, env, self.folder / "imaging.log")
-        self.analysis = Service("analysis", analysis, env, self.folder / "analysis.log")
         gateway_env = {
             "PHOTOTO_DOMAIN": "127.0.0.1",
             "PHOTOTO_BIND": "127.0.0.1",
@@ -126,7 +134,7 @@ class Topology(Server):
             "PHOTOTO_HTTPS_PORT": str(self.port),
             "PHOTOTO_RATING_HOSTS": " ".join(f"127.0.0.1:{port}" for port in replicas),
             "PHOTOTO_IMAGING_HOSTS": f"127.0.0.1:{imaging}",
-            "PHOTOTO_ANALYSIS_HOSTS": f"127.0.0.1:{analysis}",
+            "PHOTOTO_ANALYSIS_HOSTS": " ".join(f"127.0.0.1:{port}" for port in analyses),
             "PHOTOTO_CLIENT_DIR": str(client),
             "XDG_DATA_HOME": str(self.folder),
             "XDG_CONFIG_HOME": str(self.folder),
@@ -137,7 +145,7 @@ class Topology(Server):
             self.folder / "gateway.log",
             lambda: self.api.get("/imaging/filters"),
         )
-        self.processes = [*self.replicas, self.imaging, self.analysis, self.gateway]
+        self.processes = [*self.replicas, self.imaging, *self.analyses, self.gateway]
 
 
 def _write_client(folder):

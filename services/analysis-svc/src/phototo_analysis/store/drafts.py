@@ -44,7 +44,6 @@ class Draft:
             for name in get_args(PublicResult):
                 result = getattr(loaded.analysis(Options()), name)
                 self.store.blobs.put(f"{version.results}/{name}", result.model_dump_json().encode())
-        self.store.memory.forget(id)
         self.store.memory.put(id, described.version, loaded)
         return version
 
@@ -58,4 +57,6 @@ def publish(
         draft = Draft(store, manifest)
         return manifest.followed_by(draft.version(*make(draft)))
 
-    return store.catalogue.change(id, edit, create).current.described
+    described = store.catalogue.change(id, edit, create).current.described
+    store.memory.forget(id, but=described.version)
+    return described

@@ -24,7 +24,7 @@ def erase_raters(store: Store, id: str, raters: Set[str]) -> None:
             return [manifest.current]
         return [draft.version(files, store.dataset(files))]
 
-    store.catalogue.change(id, edit)
+    store.memory.forget(id, but=store.catalogue.change(id, edit).current.described.version)
 
 
 def _files_without(draft: Draft, raters: Set[str]) -> Files:

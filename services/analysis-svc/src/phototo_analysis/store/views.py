@@ -57,9 +57,9 @@ class Memory:
             self._loaded[id, version] = loaded
         return loaded
 
-    def forget(self, id: str) -> None:
+    def forget(self, id: str, but: str | None = None) -> None:
         with self._lock:
-            for key in [key for key in self._loaded if key[0] == id]:
+            for key in [key for key in self._loaded if key[0] == id and key[1] != but]:
                 self._loaded.pop(key, None)
 
 
