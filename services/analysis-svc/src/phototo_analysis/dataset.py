@@ -164,9 +164,7 @@ class Dataset:
                 short = name.removeprefix(prefix)
                 titles[name if not short or short in (*own, *titles) else short] = name
         rows = first_rows(labels.codes)
-        table = pl.DataFrame(
-            {title: self.frame[name].gather(rows) for title, name in titles.items()}
-        )
+        table = pl.DataFrame({title: self.frame[name][rows] for title, name in titles.items()})
         if (attached := self.attached.get(what)) is None:
             return table
         key = labels.names.name

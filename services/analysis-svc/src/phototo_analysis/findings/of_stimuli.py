@@ -93,10 +93,12 @@ def correlations(analysis: Analysis) -> Correlations:
 def _units(analysis: Analysis, name: str) -> tuple[pl.Series, Floats, Unit]:
     """Versions of one photo are not independent, so a photo counts once wherever it can."""
     dataset = analysis.dataset
-    table = dataset.stimulus_table.select(
-        photo=pl.Series(dataset.stimulus_photos),
-        value=name,
-        score=pl.Series(analysis.outcome).fill_nan(None),
+    table = pl.DataFrame(
+        {
+            "photo": dataset.stimulus_photos,
+            "value": dataset.stimulus_table[name],
+            "score": pl.Series(analysis.outcome).fill_nan(None),
+        }
     )
     unit: Unit = "stimuli"
     versions = table["photo"].n_unique() < table.height

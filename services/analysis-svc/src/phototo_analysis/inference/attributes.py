@@ -15,6 +15,7 @@ from phototo_analysis.inference.ranks import correlation_p, kruskal_wallis, mann
 from phototo_analysis.kit.arrays import Floats, Moments, moments, pearson, ratio
 from phototo_analysis.kit.models import Explained, Model, Number
 from phototo_analysis.scores.opinion import mean_interval
+from phototo_common.tables.names import inert, name_of
 
 MAX_LEVELS = 30
 MAX_TUKEY_LEVELS = 10
@@ -63,6 +64,7 @@ def attribute_test(
     values: pl.Series, scores: Floats, unit: Unit = "stimuli"
 ) -> AttributeTest | None:
     """None if the values do not sort the scores into a few levels."""
+    name, values = name_of(values), inert(values)
     known = values.is_not_null().to_numpy() & np.isfinite(scores)
     values, scores = values.filter(known), scores[known]
     if len(scores) < 4:
@@ -76,13 +78,13 @@ def attribute_test(
     numbers = values.cast(pl.Float64).to_numpy() if numeric else np.full(n, np.nan)
     r, intervals = pearson(numbers, scores), mean_interval(groups)
     result = AttributeTest(
-        attribute=values.name,
+        attribute=name,
         numeric=numeric,
         unit=unit,
         n=n,
         levels=[
-            _level(name, scores[codes == i], scores[codes != i], numbers[codes == i], intervals[i])
-            for i, name in enumerate(names)
+            _level(level, scores[codes == i], scores[codes != i], numbers[codes == i], intervals[i])
+            for i, level in enumerate(names)
         ],
         anova_f=f,
         anova_p=p,

@@ -8,6 +8,7 @@ from phototo_analysis.inference.levels import cut
 from phototo_analysis.kit.arrays import moments
 from phototo_analysis.kit.models import Model, Number, Result
 from phototo_analysis.scores.opinion import mean_interval
+from phototo_common.tables.names import column
 
 # The thesis's two. Without them, the first two numeric attributes stand in.
 LEVEL_FEATURES = ["colourfulness", "contrast"]
@@ -34,17 +35,19 @@ def changes(
 ) -> Changes:
     """`stimuli` has `content`, `condition` and the features. The original is named first."""
     before = pl.int_range(pl.len()).filter(pl.col("condition") == conditions[0]).first()
-    pairs = stimuli.with_row_index().select(
-        "condition", after="index", before=pl.col("index").get(before).over("content")
+    pairs = (
+        stimuli["content", "condition"]
+        .with_row_index()
+        .select("condition", after="index", before=pl.col("index").get(before).over("content"))
     )
     pairs = pairs.filter(stimuli["content"].is_not_null()).drop_nulls()
     result = Changes(original=conditions[0])
     for name in features:
-        rows = _changes(name, stimuli[name], pairs, conditions, None)
+        rows = _changes(name, column(stimuli, name), pairs, conditions, None)
         result.in_features += rows if any(row.change for row in rows) else []
     for name in [name for name in LEVEL_FEATURES if name in features] or features[:2]:
         originals = pairs["before"].unique().sort()
-        values = stimuli[name].gather(originals)
+        values = column(stimuli, name).gather(originals)
         if values.drop_nulls().n_unique() > 1:
             codes, levels = cut(values)
             for code, level in enumerate(levels):

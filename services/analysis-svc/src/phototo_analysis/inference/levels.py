@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from phototo_analysis.kit.arrays import Codes, Floats, encode
+from phototo_common.tables.names import inert
 
 # Hasler and Süsstrunk 2003: the colourfulness at which viewers used each word.
 COLOURFULNESS = {
@@ -32,7 +33,8 @@ def cut(values: pl.Series, even_range: bool = False) -> Levels:
     """Categories and small counts as they are, colourfulness by Hasler's words, contrast in five
     levels, and any other number in terciles; with `even_range`, in five equal stretches instead.
     Empty levels are left out."""
-    name, present = values.name.lower(), values.drop_nulls()
+    name, values = values.name.lower(), inert(values)
+    present = values.drop_nulls()
     if not values.dtype.is_numeric():
         codes, names = encode(values)
         return _without_empty(np.where(values.is_null().to_numpy(), -1, codes), names.to_list())

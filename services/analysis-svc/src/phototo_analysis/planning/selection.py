@@ -14,6 +14,7 @@ from phototo_analysis.reading.attributes import QUESTIONS
 from phototo_analysis.reading.columns import ColumnMapping, Columns, labels, refuse_gaps
 from phototo_analysis.reading.long import attribute
 from phototo_common.errors import BadInput, TooLarge
+from phototo_common.tables.names import column, name_of
 
 MAX_ATTRIBUTES = 30
 MAX_WORK = 2_000_000_000
@@ -65,10 +66,10 @@ def read_candidates(source: Source) -> pl.DataFrame:
 def rated_candidates(analysis: Analysis) -> pl.DataFrame:
     """A dataset's stimuli with their attributes, and their score as `mos`."""
     dataset = analysis.dataset
-    table = dataset.stimulus_table.select(
-        pl.col("stimulus").alias("photo"), *set(dataset.stimulus_attributes) - {"photo"}
-    )
-    return table.select("photo", *sorted(table.columns[1:])).with_columns(
+    table = dataset.stimulus_table[
+        ["stimulus", *sorted(set(dataset.stimulus_attributes) - {"photo"})]
+    ]
+    return table.rename({"stimulus": "photo"}).with_columns(
         mos=pl.Series(analysis.outcome).fill_nan(None)
     )
 
@@ -117,7 +118,7 @@ def _column(candidates: pl.DataFrame, name: str, field: str) -> pl.Series:
     if name not in candidates.columns[1:]:
         known = Columns.listed(candidates.columns[1:]) or "none"
         raise BadInput.at(field, f"There is no attribute “{name}”. The attributes are {known}.")
-    return candidates[name]
+    return column(candidates, name)
 
 
 def _levels(candidates: pl.DataFrame, cover: list[str]) -> dict[str, Levels]:
@@ -143,7 +144,7 @@ def _levels(candidates: pl.DataFrame, cover: list[str]) -> dict[str, Levels]:
 def _anchors(values: pl.Series, count: int) -> Codes:
     if not values.dtype.is_numeric() or values.count() < count:
         raise BadInput.at(
-            "anchors_by", f"“{values.name}” must be a number for at least {count} photos."
+            "anchors_by", f"“{name_of(values)}” must be a number for at least {count} photos."
         )
     order = np.argsort(values.to_numpy(), kind="stable")
     return order[np.linspace(0, values.count() - 1, count).round().astype(np.intp)]

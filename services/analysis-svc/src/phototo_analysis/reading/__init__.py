@@ -97,7 +97,7 @@ def _layout(columns: Columns) -> Layout:
     if columns.find("rater"):
         is_long = any(map(columns.find, ("stimulus", "content", "condition", "score")))
     else:  # A wide table may have a column such as "quality" beside its raters.
-        one_row_each = stimulus and columns.table.frame[stimulus].is_unique().all()
+        one_row_each = stimulus and columns.cells(stimulus).is_unique().all()
         has_raters = one_row_each and len(score_columns(columns)) > 2
         is_long = bool(columns.find("score")) and not has_raters
     return "long" if is_long else "wide"

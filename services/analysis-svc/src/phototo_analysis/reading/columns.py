@@ -13,6 +13,7 @@ from phototo_common.errors import BadInput
 from phototo_common.study_table import METADATA_KEY
 from phototo_common.tables import Table, to_flags, to_numbers
 from phototo_common.tables.cells import MISSING, is_number
+from phototo_common.tables.names import inert, name_of
 
 # Earlier names win. Case, punctuation and an ending of "id" or "name" make no difference.
 USUAL_NAMES = {
@@ -133,7 +134,7 @@ class Columns:
         return self.cells(column)
 
     def cells(self, column: str) -> pl.Series:
-        return self.table.frame[column]
+        return inert(self.table.frame[column])
 
     def require(self, role: str) -> pl.Series:
         if (cells := self.take(role)) is None:
@@ -177,7 +178,8 @@ class Columns:
         if odd.is_empty():
             return text
         self.notes.append(
-            f"In “{cells.name}”, {self.listed(odd['name'])} counted as {self.listed(odd['usual'])}."
+            f"In “{name_of(cells)}”, {self.listed(odd['name'])} counted as "
+            f"{self.listed(odd['usual'])}."
         )
         return text.replace(odd["name"], odd["usual"])
 

@@ -16,6 +16,7 @@ from phototo_analysis.reading.counts import repeated
 from phototo_analysis.reading.naming import describes, name_stimuli
 from phototo_analysis.reading.picks import scored_by_pick
 from phototo_common.study_table import COLUMNS, FEATURE, PHOTO, RATER
+from phototo_common.tables.names import name_of
 
 # A foreign table may have any of a study's columns. These few are read in ways of their own.
 OWN_WAY = ("rater", "stimulus", "score", "scale", "picked")
@@ -63,9 +64,7 @@ def describing_columns(columns: Columns) -> dict[str, pl.Series]:
     for name in columns.free():
         if name.lower().startswith((FEATURE, RATER)):
             found[name.lower()] = attribute(columns.use(name), columns)
-        elif plain(name) in RATER_GROUPS and describes(
-            found.get("rater"), columns.table.frame[name]
-        ):
+        elif plain(name) in RATER_GROUPS and describes(found.get("rater"), columns.cells(name)):
             found[f"rater_{plain(name)}"] = columns.classes(columns.use(name))
     # An empty snapshot keeps its columns; otherwise a column without values is one that is absent.
     filled = {
@@ -97,7 +96,7 @@ def _photo_columns(columns: Columns, found: dict[str, pl.Series]) -> dict[str, p
     return {
         name: photo_attribute(columns.use(name))
         for name in names
-        if describes(found["stimulus"], columns.table.frame[name])
+        if describes(found["stimulus"], columns.cells(name))
     }
 
 
@@ -108,7 +107,7 @@ def _with_scores(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     scores = {name: columns.scores(columns.use(name)) for name in names}
     if "rater" not in frame.columns and (counts := columns.take("count")) is not None:
         frame = frame.with_columns(count=columns.numbers(counts))
-        columns.notes.append(f"Each row stands for as many ratings as “{counts.name}” says.")
+        columns.notes.append(f"Each row stands for as many ratings as “{name_of(counts)}” says.")
     if len(names) == 1:
         frame = frame.with_columns(score=scores[names[0]])
     else:
@@ -122,7 +121,7 @@ def _with_scores(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
 def _score_column(columns: Columns, has_raters: bool) -> str:
     if name := columns.find("score"):
         return name
-    numeric = [name for name in columns.free() if mostly_numbers(columns.table.frame[name])]
+    numeric = [name for name in columns.free() if mostly_numbers(columns.cells(name))]
     if len(numeric) != 1 or not has_raters:
         raise columns.missing("score")
     return numeric[0]

@@ -41,7 +41,9 @@ def row_labels(columns: Columns, role: str) -> pl.DataFrame:
     if role not in found and not found.keys() & {"content", "condition"}:
         frame = columns.table.frame
         unnamed = (n for n in columns.free() if n.lower() in ("id", "name", "column 1", "#"))
-        texts = (n for n in columns.free() if frame[n].count() and not holds_scores(frame[n]))
+        texts = (
+            n for n in columns.free() if frame[n].count() and not holds_scores(columns.cells(n))
+        )
         if name := next(texts, None) or next(unnamed, None):
             columns.roles[role] = name
             found[role] = labels(columns.use(name))

@@ -5,6 +5,7 @@ import polars as pl
 from phototo_analysis.reading.columns import Columns, labels, plain, refuse_gaps
 from phototo_analysis.reading.long import describing_columns
 from phototo_common.errors import BadInput
+from phototo_common.tables.names import name_of
 
 SAYS_FIRST = {"isaselected", "aselected", "awon", "awins", "firstwon", "leftwon"}
 SAYS_SECOND = {"isbselected", "bselected", "bwon"}
@@ -50,16 +51,16 @@ def _first_won(columns: Columns, first: pl.Series, second: pl.Series) -> pl.Seri
     if not (is_first | is_second | tied).all():
         word = choice.str.to_lowercase()
         by_side = (
-            word.is_in([*FIRST, first.name.lower()]).fill_null(False),
-            word.is_in([*SECOND, second.name.lower()]).fill_null(False),
+            word.is_in([*FIRST, name_of(first).lower()]).fill_null(False),
+            word.is_in([*SECOND, name_of(second).lower()]).fill_null(False),
         )
         unread = ~(by_side[0] | by_side[1] | tied)
         if unread.any():
             unnamed = ~(is_first | is_second | tied)
             at = int(min(unread, unnamed, key=lambda rows: rows.sum()).arg_true()[0])
             raise BadInput(
-                f"Row {columns.table.rows[at]}, column “{cells.name}”: “{choice[at]}” does not say "
-                "which was chosen. Write A or B, 1 or 2, or the stimulus's name; "
+                f"Row {columns.table.rows[at]}, column “{name_of(cells)}”: “{choice[at]}” does "
+                "not say which was chosen. Write A or B, 1 or 2, or the stimulus's name; "
                 "if 1 means A and 0 means B, name the column “is_A_selected”."
             )
         is_first, is_second = by_side

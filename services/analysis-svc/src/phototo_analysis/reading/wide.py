@@ -45,7 +45,9 @@ def is_matrix(columns: Columns) -> bool:
     if frame.dtypes != [pl.String] * frame.width:
         return False
     corner = columns.table.header[0] is None and not frame.is_empty()
-    return not (corner and (not mostly_numbers(frame[:, 0]) or _counts_up(header)))
+    return not (
+        corner and (not mostly_numbers(columns.cells(frame.columns[0])) or _counts_up(header))
+    )
 
 
 def read_matrix(columns: Columns) -> pl.DataFrame:
@@ -92,7 +94,7 @@ def read_wide(columns: Columns) -> pl.DataFrame:
             table, frame=table.frame.filter(~summary), rows=table.rows.filter(~summary)
         )
         described = described.filter(~summary)
-    scores = {name: columns.scores(columns.table.frame[name]) for name in score_columns(columns)}
+    scores = {name: columns.scores(columns.cells(name)) for name in score_columns(columns)}
     if not columns.mapping.layout and _could_be_counts(scores):
         raise BadInput(
             f"The columns {columns.listed(scores)} could be raters, or counts of each score. "
@@ -120,10 +122,9 @@ def read_wide(columns: Columns) -> pl.DataFrame:
 
 def score_columns(columns: Columns) -> list[str]:
     """The columns of numbers that are no summary and no description."""
-    frame = columns.table.frame
     names = [name for name in columns.free() if not NO_SCORES.fullmatch(plain(name))]
     summaries = _summaries(names)
-    return [name for name in names if name not in summaries and holds_scores(frame[name])]
+    return [name for name in names if name not in summaries and holds_scores(columns.cells(name))]
 
 
 def _rows_are_people(columns: Columns) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from phototo_common.errors import BadInput
+from phototo_common.tables.names import inert, name_of
 
 MISSING = ["", "-", "–", "—", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"]
 FLAGS = dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "wahr", "vrai", "waar"], True) | (
@@ -31,6 +32,7 @@ def is_number(cell: str) -> bool:
 
 def to_numbers(cells: pl.Series, rows: pl.Series | None = None) -> pl.Series:
     """Finite floats, null where a cell is empty. `rows` holds the row numbers for messages."""
+    cells = inert(cells)
     if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Null):
         numbers = cells.cast(pl.Float64)
     else:
@@ -45,6 +47,7 @@ def to_numbers(cells: pl.Series, rows: pl.Series | None = None) -> pl.Series:
 
 
 def to_flags(cells: pl.Series, rows: pl.Series | None = None) -> pl.Series:
+    cells = inert(cells)
     if cells.dtype == pl.Boolean:
         return cells
     text = cells.cast(pl.String).str.to_lowercase()
@@ -88,4 +91,4 @@ def _refuse(wrong: pl.Series, cells: pl.Series, rows: pl.Series | None, fault: s
     if wrong.any():
         at = int(wrong.arg_true()[0])
         row = at + 2 if rows is None else rows[at]
-        raise BadInput(f"Row {row}, column “{cells.name}”: “{str(cells[at])[:60]}” {fault}")
+        raise BadInput(f"Row {row}, column “{name_of(cells)}”: “{str(cells[at])[:60]}” {fault}")

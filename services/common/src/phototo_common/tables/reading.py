@@ -10,6 +10,7 @@ import polars as pl
 from phototo_common.errors import BadInput
 from phototo_common.tables import grids, limits
 from phototo_common.tables.cells import is_number
+from phototo_common.tables.names import inert
 from phototo_common.tables.writing import FORMULA_START
 from phototo_common.text import decode_text
 
@@ -134,7 +135,7 @@ def _refuse_long_rows(table: Table) -> None:
     named = [cell for cell in table.header if cell]
     if table.header[-1] is None and not all(map(is_number, named)):
         beyond = max(i for i, cell in enumerate(table.header, 1) if cell)
-        row = table.rows[int(table.frame[:, beyond].is_not_null().arg_true()[0])]
+        row = table.rows[int(inert(table.frame[:, beyond]).is_not_null().arg_true()[0])]
         raise BadInput(
             f"Row {row} has more cells than the header has names. Name the last column, "
             "or put quotes around values that hold the separator."
