@@ -2004,6 +2004,14 @@ export interface components {
              * @description The same in sentences, with every assumption made.
              */
             notes: string[];
+            /**
+             * Attachments
+             * @description For `stimuli` and `raters`, the note on the table last attached.
+             * @default {}
+             */
+            attachments: {
+                [key: string]: string;
+            };
         };
         /** Reliability */
         Reliability: {

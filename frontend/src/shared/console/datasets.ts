@@ -39,10 +39,6 @@ export function useUploadedDatasets() {
   });
 }
 
-/** The server's word on the table that was last attached: how many rows found their match. */
-export const attachmentNote = ({ reading }: Dataset, what: "stimuli" | "raters") =>
-  reading.notes.findLast((note) => note.startsWith("Attached") && note.includes(` ${what}, by `));
-
 /** A file's name in a form that keeps it apart from real results when it is simulated. */
 export function fileName(dataset: Pick<Dataset, "name" | "simulated">, ending: string) {
   const stem = dataset.name

@@ -29,6 +29,9 @@ class Reading(Model):
     ignored: list[str] = Field(description="Columns that play no part.")
     scales: list[Scale]
     notes: list[str] = Field(description="The same in sentences, with every assumption made.")
+    attachments: dict[str, str] = Field(
+        {}, description="For `stimuli` and `raters`, the note on the table last attached."
+    )
 
 
 @dataclass(frozen=True)

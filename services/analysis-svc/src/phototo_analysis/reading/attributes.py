@@ -53,7 +53,8 @@ def attach(dataset: Dataset, what: Subject, source: Source) -> Dataset:
         f"by “{name}”."
     )
     notes = [*dataset.reading.notes, note, *columns.table.notes, *columns.notes]
-    reading = dataset.reading.model_copy(update={"notes": notes})
+    attachments = dataset.reading.attachments | {what: note}
+    reading = dataset.reading.model_copy(update={"notes": notes, "attachments": attachments})
     return replace(dataset, reading=reading, attached=dataset.attached | {what: table})
 
 

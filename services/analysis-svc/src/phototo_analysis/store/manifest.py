@@ -70,6 +70,12 @@ class Manifest(BaseModel, frozen=True):
         if stored.get("format") != 1:
             return stored
         described = stored["described"]
+        described["reading"]["attachments"] = {
+            what: note
+            for what, _ in stored["files"]["attachments"]
+            for note in described["reading"]["notes"]
+            if note.startswith("Attached") and f" {what}, by " in note
+        }
         return {"id": described["id"], "revision": described["version"], "versions": [stored]}
 
     @property

@@ -5,7 +5,6 @@ import { Card } from "@/shared/console/components/card";
 import { ConfirmButton } from "@/shared/console/components/dialog";
 import { FileButton } from "@/shared/console/components/file-drop";
 import { Badge, ErrorNotice, Notice } from "@/shared/console/components/notice";
-import { attachmentNote } from "@/shared/console/datasets";
 import { words } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 
@@ -51,7 +50,7 @@ function Attached({
   const subject = useSubject();
   const canEdit = useCanEdit();
   const params = { path: { id: subject.dataset.id, what } };
-  const note = attachmentNote(subject.dataset, what);
+  const note = subject.dataset.reading.attachments[what];
   const attaching = useMutation({
     mutationFn: (file: File) => call(analysis.POST(ROUTE, { params, ...fileBody(file) })),
     onSuccess: () => refreshSubject(subject),

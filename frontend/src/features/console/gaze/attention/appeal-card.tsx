@@ -8,13 +8,7 @@ import { type Column, DataTable } from "@/shared/console/components/data-table";
 import { ErrorNotice, Notice } from "@/shared/console/components/notice";
 import { OriginField } from "@/shared/console/components/origin-field";
 import { SimulatedNotice } from "@/shared/console/components/simulated-notice";
-import {
-  attachmentNote,
-  datasetFrom,
-  inDataset,
-  refreshDatasets,
-  slugOf,
-} from "@/shared/console/datasets";
+import { datasetFrom, inDataset, refreshDatasets, slugOf } from "@/shared/console/datasets";
 import { count, number, words } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 import { identity } from "@/shared/console/identity";
@@ -102,7 +96,7 @@ function Attaching({ origin, results }: Joining) {
       <ErrorNotice error={attaching.error} />
       {attaching.data && (
         <Notice tone="good" action={report}>
-          {attachmentNote(attaching.data, "stimuli") ?? "Attached."}
+          {attaching.data.reading.attachments.stimuli}
         </Notice>
       )}
     </>
