@@ -22,19 +22,19 @@ from sklearn.preprocessing import StandardScaler
 
 from phototo_imaging.album import Album
 from phototo_imaging.appeal import regression
-from phototo_imaging.appeal.accuracy import accuracy
+from phototo_imaging.appeal.accuracy import Codes, accuracy
 from phototo_imaging.appeal.features import HAND_MADE, Vector, describe
 from phototo_imaging.appeal.scores import read_scores
 from phototo_imaging.parallel import in_parallel
 from phototo_imaging.stimuli import MAX_SIDE
 
 
-def with_scikit_learn(features: Vector, scores: Vector, groups: regression.Codes) -> Vector:
+def with_scikit_learn(features: Vector, scores: Vector, groups: Codes) -> Vector:
     predicted = np.empty_like(scores)
     ridge = make_pipeline(SimpleImputer(), StandardScaler(), Ridge())
     search = GridSearchCV(ridge, {"ridge__alpha": np.logspace(1, 4, 6)}, cv=GroupKFold(5))
-    for test in regression.folds(groups, regression.OUTER_FOLDS):
-        search.fit(features[~test], scores[~test], groups=groups[~test])
+    for train, test in regression.folds(groups, regression.OUTER_FOLDS):
+        search.fit(features[train], scores[train], groups=groups[train])
         predicted[test] = search.predict(features[test])
     return predicted
 

@@ -121,6 +121,19 @@ def test_a_faulty_look_is_explained(api, look, message):
     assert message in reply.json()["detail"]
 
 
+@pytest.mark.parametrize(
+    ("look", "field", "code"),
+    [
+        ({"recipe": {"steps": [{"step": "Sepia"}]}}, "recipe.steps.0", "unknown_kind"),
+        ({"filter": "{why}"}, "filter", "unknown_filter"),
+        ({"cube": "LUT_3D_SIZE 2"}, "cube", "bad_cube"),
+    ],
+)
+def test_a_faulty_look_has_a_field_and_a_code(api, look, field, code):
+    (error,) = api.post("/looks/check", json=look).json()["errors"]
+    assert (error["field"], error["code"]) == (field, code)
+
+
 def test_listed_filters_are_valid_looks(api):
     filters = api.get("/filters").json()
     assert tuple(item["name"] for item in filters) == BUILT_IN

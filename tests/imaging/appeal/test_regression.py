@@ -10,27 +10,26 @@ from phototo_imaging.appeal import regression
 from phototo_imaging.appeal.accuracy import accuracy
 
 
-def test_fit_and_its_choice_of_penalty_agree_with_scikit_learn():
+def test_fit_and_its_choice_of_penalty_agree_with_a_plain_grid_search():
     random = np.random.default_rng(0)
     features, new = stats.zscore(random.uniform(size=(60, 4))), random.uniform(-1, 1, (5, 4))
     scores, groups = np.sin(features[:, 0]) + random.normal(3, 0.4, 60), np.arange(60) // 3
     model = regression.fit(features, scores, groups, hand_made=4)
-    splits = [(np.flatnonzero(~f), np.flatnonzero(f)) for f in regression.folds(groups, 5)]
     search = GridSearchCV(
-        Ridge(fit_intercept=False),
+        Ridge(),
         {"alpha": np.multiply(regression.PENALTIES, 4)},
         scoring="neg_mean_squared_error",
-        cv=splits,
-    ).fit(features, scores - scores.mean())
+        cv=regression.folds(groups, 5),
+    ).fit(features, scores)
     assert model.weights == pytest.approx(search.best_estimator_.coef_)
-    assert model.predict(new) == pytest.approx(search.predict(new) + scores.mean())
+    assert model.predict(new) == pytest.approx(search.predict(new))
 
 
 @given(st.lists(st.integers(0, 30), min_size=1), st.integers(2, 10))
 def test_every_group_lies_in_exactly_one_fold(groups, count):
-    folds = regression.folds(np.array(groups), count)
-    assert (np.sum(folds, axis=0) == 1).all()
-    assert sum(len(set(np.array(groups)[fold])) for fold in folds) == len(set(groups))
+    tests = [test for _, test in regression.folds(np.array(groups), count)]
+    assert sorted(np.concatenate(tests)) == list(range(len(groups)))
+    assert sum(len(set(np.array(groups)[test])) for test in tests) == len(set(groups))
 
 
 def test_a_groups_own_scores_never_reach_its_predictions():

@@ -82,7 +82,7 @@ def test_the_manual_has_every_feature():
 
 def test_names_are_forgiving_but_checked():
     assert feature_names("Colorfulness, rms-contrast,") == ["colourfulness", "rms_contrast"]
-    with pytest.raises(BadInput, match=r"no feature 'beauty'.*colourfulness"):
+    with pytest.raises(BadInput, match=r"no feature “beauty”.*colourfulness"):
         feature_names("beauty")
 
 

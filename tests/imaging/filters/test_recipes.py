@@ -207,8 +207,11 @@ def test_degradations_have_their_stated_doses():
     ("text", "message"),
     [
         ("steps: [{step: contrast, amout: 3}]", "amout: Unknown field"),
-        ("steps: [{step: sepia}]", "steps.0.*curves"),
-        ("steps: [{step: blur, sigma: .nan}]", "steps.0.sigma"),
+        (
+            "steps: [{step: sepia}]",
+            "^Step 1: There is no step “sepia”. Choose “curves”, .*“jpeg”",
+        ),
+        ("steps: [{step: vignette}, {step: blur, sigma: .nan}]", "^Step 2, sigma: Enter a number"),
         ("steps: [{step: curves, all: [[9, 0], [9, 5]]}]", "rising input"),
         ("steps: [{step: levels, input: [200, 100]}]", "black below white"),
         ("format: 2\nsteps: []", "format"),

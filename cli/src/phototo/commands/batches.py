@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from phototo.terminal import progress_bars
+from phototo_common.progress import Progress, listening
 
 if TYPE_CHECKING:
     from phototo_imaging.batch.runner import Report, Runner
@@ -20,6 +21,19 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
 ]
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """A bar for the stage that the work has reached, on a terminal."""
+    with progress_bars() as bars:
+        task = bars.add_task("", total=None)
+
+        def show(now: Progress) -> None:
+            bars.update(task, description=now.stage, completed=now.done, total=now.total)
+
+        with listening(show):
+            yield
 
 
 @contextmanager

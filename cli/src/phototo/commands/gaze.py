@@ -7,6 +7,7 @@ import typer
 
 from phototo.commands import gaze_options as given
 from phototo.commands import gaze_studies, prediction
+from phototo.commands.batches import showing_progress
 from phototo.saving import check_tables, save
 from phototo.terminal import AsJson, print_json, print_notes, print_rows
 from phototo_common.errors import BadInput
@@ -84,8 +85,9 @@ def indicators(
         if model
         else People(given.viewing(context, album))
     )
-    results = measure_gaze(source)
-    write_heat_maps(source, results.threshold, style, targets)
+    with showing_progress():
+        results = measure_gaze(source)
+        write_heat_maps(source, results.threshold, style, targets)
     if output:
         save(results.attributes(), output)
     if movements:
@@ -132,7 +134,8 @@ def score(
     check_tables([output], [*files, trials])
     viewing = given.viewing(context, Album.of_folder(photos))
     own_maps = Album.of_folder(maps) if maps else None
-    board = score_models(viewing, models or ([] if maps else list(MODELS)), own_maps)
+    with showing_progress():
+        board = score_models(viewing, models or ([] if maps else list(MODELS)), own_maps)
     if output:
         save(pl.DataFrame(board.photos).select("stimulus", pl.exclude("stimulus")), output)
     if as_json:

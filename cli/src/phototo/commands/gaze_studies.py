@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from phototo.commands import gaze_options as given
+from phototo.commands.batches import showing_progress
 from phototo.terminal import AsJson, print_json, print_notes, print_rows
 from phototo_common.errors import BadInput
 
@@ -109,5 +110,6 @@ def _gaze(context: typer.Context, analysis: "Analysis", photos: Path) -> "GazeTa
     groups = dict(analysis.dataset.stimulus_table.select("stimulus", "content").iter_rows())
     album = Album.of_folder(photos).only(groups)
     viewing = given.viewing(context, album) if context.params["files"] else None
-    tables = shot_tables(album, viewing, context.params["models"] or PAPERS_MODELS, groups)
+    with showing_progress():
+        tables = shot_tables(album, viewing, context.params["models"] or PAPERS_MODELS, groups)
     return GazeTables.model_validate(tables.model_dump())

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from phototo.commands.batches import Jobs, Photos, Scheduler, batch_runner, conclude
+from phototo.commands.batches import (
+    Jobs,
+    Photos,
+    Scheduler,
+    batch_runner,
+    conclude,
+    showing_progress,
+)
 from phototo.commands.gaze_options import PANEL
 from phototo.saving import check_outputs
 from phototo.terminal import AsJson, print_json, print_notes, print_rows
@@ -70,7 +77,8 @@ def fit(
     check_outputs([output], [scores])
     with naming(scores):
         rows = read_scores(scores.read_bytes(), score, group, scale)
-    model = fit_appeal(rows, Album.of_folder(photos), deep)
+    with showing_progress():
+        model = fit_appeal(rows, Album.of_folder(photos), deep)
     write_whole(output, model.to_bytes())
     if as_json:
         print_json(model.model_dump(include={"deep", "accuracy", "notes", "held_out"}))
@@ -93,7 +101,8 @@ def predict(
     with naming(model):
         fitted = AppealModel.from_bytes(model.read_bytes())
     files = expand(photos)
-    found = {row.file: row for row in fitted.predict(Album.of_files(files))}
+    with showing_progress():
+        found = {row.file: row for row in fitted.predict(Album.of_files(files))}
     rows = [found[Album.name_of(file)] for file in files]
     if as_json:
         print_json(rows)

@@ -1,10 +1,12 @@
 """A look is what a condition does to a photo: a built-in filter, a recipe or a .cube table."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self, cast
 
 import cv2
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 from phototo_common.errors import BadInput, Problem, TooLarge
 from phototo_common.text import decode_text
@@ -30,20 +32,20 @@ class Look(BaseModel):
     cube: str | None = Field(None, max_length=MAX_CHARACTERS)
     strength: float = Field(1, ge=0, le=1)
 
-    @field_validator("filter", "cube")
+    @field_validator("filter")
     @classmethod
-    def _is_usable(cls, value: str | None, info: ValidationInfo) -> str | None:
-        try:
-            if value is not None:
-                (built_in if info.field_name == "filter" else parse_cube)(value)
-        except Problem as problem:
-            raise ValueError(problem.detail) from None
-        return value
+    def _is_built_in(cls, name: str | None) -> str | None:
+        return _accepted_by(built_in, name, "unknown_filter")
+
+    @field_validator("cube")
+    @classmethod
+    def _is_a_table(cls, text: str | None) -> str | None:
+        return _accepted_by(parse_cube, text, "bad_cube")
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if [self.filter, self.recipe, self.cube].count(None) != 2:
-            raise ValueError("Give exactly one of `filter`, `recipe` and `cube`.")
+            raise ValueError("Give exactly one of “filter”, “recipe” and “cube”.")
         return self
 
     def apply(self, photo: Pixels) -> Pixels:
@@ -76,6 +78,15 @@ class Look(BaseModel):
 
     def _recipe(self) -> Recipe | None:
         return built_in(self.filter) if self.filter else self.recipe
+
+
+def _accepted_by(read: Callable[[str], object], text: str | None, code: str) -> str | None:
+    try:
+        if text is not None:
+            read(text)
+    except Problem as problem:
+        raise PydanticCustomError(code, "{why}", {"why": problem.detail}) from None
+    return text
 
 
 def filter_bytes(

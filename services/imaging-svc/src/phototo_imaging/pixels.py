@@ -67,7 +67,10 @@ def to_grey(photo: Pixels) -> Pixels:
 
 
 def to_lab(photo: Pixels) -> Floats:
-    """CIELAB, with lightness from 0 to 100. OpenCV's own spends 0.1 s on tables at first use."""
+    """CIELAB, with lightness from 0 to 100.
+
+    OpenCV's is quicker, but off by up to 0.4, which changes the simplicity of one photo in four.
+    """
     light = cv2.LUT(checked(photo), to_linear(np.arange(256) / 255).astype(np.float32))
     xyz = cv2.transform(light, XYZ_OF_RGB / XYZ_OF_RGB.sum(axis=1, keepdims=True))
     # The cube root, and below the knee its tangent. NumPy's is ten times slower without AVX-512.

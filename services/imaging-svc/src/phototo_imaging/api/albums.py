@@ -29,7 +29,7 @@ class StoredPhoto(BaseModel):
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if (self.photo is None) == (self.key is None):
-            raise ValueError("Give either `photo` or `key`.")
+            raise ValueError("Give either “photo” or “key”.")
         return self
 
 

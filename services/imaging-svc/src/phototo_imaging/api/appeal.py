@@ -64,7 +64,7 @@ def _fitted_id(body: AppealFit) -> str:
 
 
 def _fit(body: AppealFit, blobs: Blobs) -> StoredModel:
-    from phototo_imaging.appeal.fitting import fit_appeal  # SciPy would slow the service's start.
+    from phototo_imaging.appeal.fitting import fit_appeal  # Slow to load.
 
     model = fit_appeal(body.scores, album_of(body.photos, blobs), body.deep)
     return _store(blobs, _fitted_id(body), model, body.name)

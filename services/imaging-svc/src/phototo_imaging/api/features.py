@@ -91,6 +91,6 @@ def _subject(text: str | None, mask: bytes | None) -> Region | None:
     if mask is None:
         return parse_region(text) if text else None
     if text:
-        raise BadInput("Give `region` or `mask`, not both.")
+        raise BadInput("Give “region” or “mask”, not both.")
     with naming("mask"), decoded(mask, SMALL_SIDE) as picture:
         return mask_of(picture)

@@ -56,7 +56,7 @@ class GazeMeasure(Session):
     def source(self, blobs: Blobs) -> Source:
         album = album_of(self.photos, blobs)
         if bool(self.model) == bool(self.recordings):
-            raise BadInput("Give either `recordings` or a `model`.")
+            raise BadInput("Give either “recordings” or a “model”.")
         if self.model:
             return Predicted(album, self.model, self.setup)
         return People(self.viewing(album, blobs))

@@ -1,10 +1,12 @@
 """How well predictions agree with scores, and how well anything could."""
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from phototo_imaging.appeal.features import Vector
-from phototo_imaging.appeal.regression import Codes
+
+Codes = NDArray[np.intp]
 
 RESAMPLES = 500
 

@@ -10,10 +10,9 @@ from phototo_common.errors import BadInput, TooLarge
 from phototo_common.photo_names import normal_name
 from phototo_imaging.album import Album
 from phototo_imaging.appeal import features, regression
-from phototo_imaging.appeal.accuracy import accuracy
+from phototo_imaging.appeal.accuracy import Codes, accuracy
 from phototo_imaging.appeal.features import HAND_MADE, Vector
 from phototo_imaging.appeal.model import MAX_STIMULI, AppealModel, HeldOut
-from phototo_imaging.appeal.regression import Codes
 from phototo_imaging.appeal.scores import Score
 from phototo_imaging.filters.recipe import BUILT_IN
 from phototo_imaging.looks import Look

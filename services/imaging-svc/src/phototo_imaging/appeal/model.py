@@ -9,7 +9,7 @@ from phototo_common.errors import BadInput
 from phototo_imaging.album import Album
 from phototo_imaging.appeal import features
 from phototo_imaging.appeal.accuracy import Accuracy
-from phototo_imaging.appeal.regression import Ridge
+from phototo_imaging.appeal.ridge import FittedRidge
 from phototo_imaging.parallel import in_parallel
 from phototo_imaging.stimuli import MAX_SIDE
 
@@ -75,5 +75,5 @@ class AppealModel(ModelSummary):
             album.names,
         )
         means, spreads, weights = np.array([self.means, self.spreads, self.weights])
-        appeals = Ridge(means, spreads, weights, self.intercept).predict(np.array(rows))
+        appeals = FittedRidge(means, spreads, weights, self.intercept).predict(np.array(rows))
         return [Prediction(file=n, appeal=a) for n, a in zip(album.names, appeals, strict=True)]

@@ -1,14 +1,16 @@
 """Ridge regression, with its settings chosen by cross-validation over whole groups."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from phototo_common.progress import counted
+from phototo_imaging.appeal.accuracy import Codes
 from phototo_imaging.appeal.features import Vector
+from phototo_imaging.appeal.ridge import FittedRidge, standardised
 
-Codes = NDArray[np.intp]
+Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 OUTER_FOLDS = 10
 INNER_FOLDS = 5
@@ -16,57 +18,43 @@ PENALTIES = (0.1, 0.3, 1, 2, 5, 20)
 # How much of the prior the hand-made features get. Between photos, content decides appeal;
 # between a photo's filters, tone and colour do.
 HAND_MADE_SHARES = (0.02, 0.2, 1.0)
-MAX_Z = 4
 
 
-class Ridge(NamedTuple):
-    means: Vector
-    spreads: Vector
-    weights: Vector
-    intercept: float
-
-    def predict(self, features: Vector) -> Vector:
-        return self.intercept + _standardised(features, self.means, self.spreads) @ self.weights
-
-
-def fit(features: Vector, scores: Vector, groups: Codes, hand_made: int) -> Ridge:
+def fit(features: Vector, scores: Vector, groups: Codes, hand_made: int) -> FittedRidge:
     """A row of `features` has `hand_made` of ours, then any deep ones."""
     known = np.ma.masked_invalid(features)
     means, spreads = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
-    z, centred = _standardised(features, means, spreads), scores - scores.mean()
-    deep, inner, candidates = z.shape[1] - hand_made, folds(groups, INNER_FOLDS), []
+    z, inner = standardised(features, means, spreads), folds(groups, INNER_FOLDS)
+    deep, candidates = z.shape[1] - hand_made, []
     for share in HAND_MADE_SHARES if deep else (1.0,):
-        prior = np.repeat([share / hand_made, (1 - share) / (deep or 1)], [hand_made, deep])
-        values, vectors = np.linalg.eigh(z * prior @ z.T)
-        for penalty in PENALTIES:
-            scaled = vectors / (values + penalty)
-            dual = scaled @ (vectors.T @ centred)
-            # A fold's errors, had it been left out, follow from its block of the inverse.
-            errors = [np.linalg.solve(scaled[f] @ vectors[f].T, dual[f]) for f in inner]
-            candidates.append((np.square(np.concatenate(errors)).sum(), prior * (dual @ z)))
-    _, weights = min(candidates, key=lambda candidate: candidate[0])
-    return Ridge(means, spreads, weights, float(scores.mean()))
+        scales = np.repeat([share / hand_made, (1 - share) / (deep or 1)], [hand_made, deep]) ** 0.5
+        errors = _squared_errors(z * scales, scores, inner)
+        candidates.append((errors.min(), PENALTIES[errors.argmin()], scales))
+    _, penalty, scales = min(candidates, key=lambda candidate: candidate[0])
+    ridge = Ridge(penalty).fit(z * scales, scores)
+    return FittedRidge(means, spreads, ridge.coef_ * scales, float(ridge.intercept_))
 
 
 def cross_validate(
     features: Vector, scores: Vector, groups: Codes, hand_made: int, seed: int = 0
 ) -> Vector:
     """Each score as predicted by a model that neither saw its group nor was tuned on it."""
-    predicted = np.empty_like(scores)
-    tests = folds(groups, OUTER_FOLDS, seed)
-    for test in counted("Cross-validating", tests, len(tests)):
-        model = fit(features[~test], scores[~test], groups[~test], hand_made)
+    predicted, outer = np.empty_like(scores), folds(groups, OUTER_FOLDS, seed)
+    for train, test in counted("Cross-validating", outer, len(outer)):
+        model = fit(features[train], scores[train], groups[train], hand_made)
         predicted[test] = model.predict(features[test])
     return predicted
 
 
-def folds(groups: Codes, count: int, seed: int = 0) -> list[NDArray[np.bool_]]:
+def folds(groups: Codes, count: int, seed: int = 0) -> list[Fold]:
+    """The rows to train on and to test, for each."""
     names, codes = np.unique(groups, return_inverse=True)
     fold = np.random.default_rng(seed).permutation(len(names))[codes] % count
-    return [fold == number for number in range(min(count, len(names)))]
+    return list(PredefinedSplit(fold).split())
 
 
-def _standardised(features: Vector, means: Vector, spreads: Vector) -> Vector:
-    """A missing value counts as the mean, and an outlier as no more than four deviations."""
-    z = (features - means) / np.where(spreads > 1e-9, spreads, np.inf)
-    return np.asarray(np.clip(np.nan_to_num(z), -MAX_Z, MAX_Z))
+def _squared_errors(features: Vector, scores: Vector, inner: list[Fold]) -> Vector:
+    """Under each penalty. As columns of one fit, they share most of its work."""
+    columns = np.tile(scores[:, None], len(PENALTIES))
+    predicted = cross_val_predict(Ridge(np.array(PENALTIES)), features, columns, cv=inner)
+    return np.asarray(np.square(predicted - columns).sum(axis=0))

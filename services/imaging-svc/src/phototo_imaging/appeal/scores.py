@@ -1,4 +1,8 @@
-"""The scores that a model is fitted to, from a table of means or of single ratings."""
+"""The scores that a model is fitted to, from a table of means or of single ratings.
+
+The analysis service reads ratings in any layout, but not published means with their spread, and
+no service imports another. So this only averages. The console fits to that service's own scores.
+"""
 
 import re
 from typing import Annotated

@@ -73,7 +73,10 @@ def _seeds(lab: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def _count_groups(linked: NDArray[np.bool_]) -> int:
-    """Connected components, by passing the lowest label along links. SciPy takes 0.3 s to load."""
+    """Connected components, by passing the lowest label along links.
+
+    Loading SciPy for this would add 0.2 s to the 0.8 s of `phototo features` on one photo.
+    """
     labels = np.arange(len(linked))
     while True:
         lowest = np.where(linked, labels, labels[:, None]).min(axis=1)

@@ -93,7 +93,7 @@ def _numbers(words: list[str], count: int, number: int, line: str) -> list[float
     if len(values) != count or not all(abs(value) < 1e6 for value in values):
         shown = re.sub(r"\s+", " ", line[:60])
         raise BadInput(
-            f"Line {number} ({shown!r}) should hold {count} number{'s' * (count > 1)}, "
+            f"Line {number} (“{shown}”) should hold {count} number{'s' * (count > 1)}, "
             "with decimal points, and spaces between them."
         )
     return values

@@ -58,11 +58,21 @@ def parse_recipe(data: bytes) -> Recipe:
     try:
         return Recipe.model_validate(fields)
     except ValidationError as error:
-        raise BadInput.from_pydantic(error.errors(), fields) from None
+        errors = BadInput.from_pydantic(error.errors(), fields).errors
+        counted = [each._replace(field=_counted_from_one(each.field)) for each in errors]
+        raise BadInput(BadInput.in_fields(counted).detail, errors) from None
+
+
+def _counted_from_one(field: str) -> str:
+    """Programs get `steps.0.sigma`, and people read “Step 1, sigma”."""
+    match field.split(".", 2):
+        case ["steps", index, *inside]:
+            return ", ".join([f"Step {int(index) + 1}", *inside])
+    return field
 
 
 @cache
 def built_in(name: str) -> Recipe:
     if name not in BUILT_IN:
-        raise NotFound(f"There is no filter called {name!r}. Use one of {', '.join(BUILT_IN)}.")
+        raise NotFound(f"There is no filter called “{name}”. Use one of {', '.join(BUILT_IN)}.")
     return parse_recipe((Path(__file__).parent / "recipes" / f"{name}.yaml").read_bytes())

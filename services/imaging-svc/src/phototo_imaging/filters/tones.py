@@ -113,7 +113,7 @@ class Levels(Tone):
     @model_validator(mode="after")
     def _input_rises(self) -> Self:
         if self.input[1] - self.input[0] < 1:
-            raise ValueError("`input` is [black, white], with black below white.")
+            raise ValueError("“input” is [black, white], with black below white.")
         return self
 
     def run(self, image: Floats) -> Floats:
