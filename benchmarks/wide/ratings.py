@@ -140,5 +140,7 @@ def cases(server, folder, large):
         lambda: call(
             server, "POST", f"/analysis/selections?count={photos}", content=candidates.read_bytes()
         ),
-        lambda: pa.choose_photos(pa.read_candidates(candidates), pa.Wish(count=photos)),
+        lambda: pa.choose_photos(
+            pa.read_candidates(candidates), pa.SelectionCriteria(count=photos)
+        ),
     )

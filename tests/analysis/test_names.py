@@ -9,7 +9,7 @@ import pytest
 from phototo_analysis import (
     Analysis,
     ColumnMapping,
-    Wish,
+    SelectionCriteria,
     attach,
     build_report,
     choose_photos,
@@ -53,7 +53,12 @@ def test_an_attribute_may_have_any_name(name, values):
         for format in ("csv", "xlsx", "parquet"):
             assert name in read_table(write_table(TABLES[table](analysis), format)).columns
     for candidates in (rated_candidates(analysis), read_candidates(photos)):
-        assert choose_photos(candidates, Wish(count=4, cover=[name])).coverage[0].attribute == name
+        assert (
+            choose_photos(candidates, SelectionCriteria(count=4, cover=[name]))
+            .coverage[0]
+            .attribute
+            == name
+        )
 
 
 @pytest.mark.parametrize("name", COLUMN_NAMES)

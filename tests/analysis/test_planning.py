@@ -9,7 +9,7 @@ from statsmodels.stats.power import TTestIndPower
 from phototo_analysis import (
     Analysis,
     Goal,
-    Wish,
+    SelectionCriteria,
     choose_photos,
     plan,
     read_candidates,
@@ -66,7 +66,9 @@ def test_a_pilot_of_one_rating_gives_no_plan():
 
 
 def test_chosen_photos_cover_every_level_evenly_and_hold_the_anchors():
-    found = choose_photos(CANDIDATES, Wish(count=30, anchors_by="appeal", include=["p7"]))
+    found = choose_photos(
+        CANDIDATES, SelectionCriteria(count=30, anchors_by="appeal", include=["p7"])
+    )
     assert len(found.photos) == 30
     assert "p7" in {photo.photo for photo in found.photos}
     assert len(found.coverage) == 5 + 5 + 3
@@ -77,7 +79,7 @@ def test_chosen_photos_cover_every_level_evenly_and_hold_the_anchors():
 
 
 @pytest.mark.parametrize(
-    ("wish", "message"),
+    ("criteria", "message"),
     [
         ({"count": 202}, "only 201"),
         ({"count": 3, "anchors_by": "appeal"}, "already 5"),
@@ -86,6 +88,8 @@ def test_chosen_photos_cover_every_level_evenly_and_hold_the_anchors():
         ({"count": 9, "include": ["x"]}, "no photo “x”"),
     ],
 )
-def test_an_impossible_wish_names_its_field(wish, message):
+def test_impossible_criteria_name_their_field(criteria, message):
     with pytest.raises(BadInput, match=message):
-        choose_photos(read_candidates(CANDIDATES.write_csv().encode()), Wish(**wish))
+        choose_photos(
+            read_candidates(CANDIDATES.write_csv().encode()), SelectionCriteria(**criteria)
+        )

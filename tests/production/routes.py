@@ -66,6 +66,8 @@ COMPUTING = {
     "POST /api/analysis/datasets/{id}/plan",
     "POST /api/analysis/datasets/{id}/selection",
     "POST /api/analysis/selections",
+    "POST /api/analysis/datasets/{id}/report",
+    "POST /api/analysis/jobs/{id}/cancel",
     "POST /api/analysis/datasets/{id}/triage",
     "POST /api/analysis/datasets/{id}/movements",
 }

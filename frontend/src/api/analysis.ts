@@ -505,7 +505,11 @@ export interface paths {
          */
         get: operations["get_report"];
         put?: never;
-        post?: never;
+        /**
+         * Prepare Report
+         * @description For millions of ratings, whose report takes longer than a connection may last.
+         */
+        post: operations["prepare_report"];
         delete?: never;
         options?: never;
         head?: never;
@@ -670,6 +674,66 @@ export interface paths {
          * @description Takes the `movements` of the imaging service's `/gaze/indicators`.
          */
         post: operations["correlate_movements"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/analysis/jobs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job
+         * @description A job is kept for a day after it ends.
+         */
+        get: operations["get_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/analysis/jobs/{id}/result": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Result
+         * @description What its route would have answered, a refusal included. 409 until then.
+         */
+        get: operations["get_job_result"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/analysis/jobs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Job
+         * @description A job that has ended stays as it is.
+         */
+        post: operations["cancel_job"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1570,6 +1634,22 @@ export interface components {
             /** Groupings */
             groupings: components["schemas"]["Grouping"][];
         };
+        /** Job */
+        Job: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "running" | "done" | "failed" | "cancelled";
+            /** @description Of the stage that it has reached. */
+            progress?: components["schemas"]["Progress"] | null;
+            /** @description Why it failed. */
+            error?: components["schemas"]["ProblemDocument"] | null;
+        };
         /** Level */
         Level: {
             /** Level */
@@ -1802,6 +1882,14 @@ export interface components {
              */
             sentences: string[];
         };
+        /** PreparedReport */
+        PreparedReport: {
+            /**
+             * Version
+             * @description Give it as `version` to get the report without a wait.
+             */
+            version: string;
+        };
         /** ProblemDocument */
         ProblemDocument: {
             /** Title */
@@ -1817,6 +1905,15 @@ export interface components {
              * @default []
              */
             errors?: components["schemas"]["FieldProblem"][];
+        };
+        /** Progress */
+        Progress: {
+            /** Stage */
+            stage: string;
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
         };
         /** RaterCase */
         RaterCase: {
@@ -2322,6 +2419,42 @@ export interface components {
             /** Coverage */
             coverage: components["schemas"]["Coverage"][];
         };
+        /** SelectionCriteria */
+        SelectionCriteria: {
+            /**
+             * Count
+             * @description How many photos to choose.
+             */
+            count: number;
+            /**
+             * Cover
+             * @description The attributes to cover; by default all that can be.
+             * @default []
+             */
+            cover?: string[];
+            /**
+             * Anchors By
+             * @description Take anchors at even percentiles of this.
+             */
+            anchors_by?: string | null;
+            /**
+             * Anchors
+             * @default 5
+             */
+            anchors?: number;
+            /**
+             * Include
+             * @description Photos to take in any case.
+             * @default []
+             */
+            include?: string[];
+            /**
+             * Seed
+             * @description Breaks ties.
+             * @default 0
+             */
+            seed?: number;
+        };
         /** ShotMaps */
         ShotMaps: {
             /** Stimulus */
@@ -2675,42 +2808,6 @@ export interface components {
              * @default []
              */
             cautions: string[];
-        };
-        /** Wish */
-        Wish: {
-            /**
-             * Count
-             * @description How many photos to choose.
-             */
-            count: number;
-            /**
-             * Cover
-             * @description The attributes to cover; by default all that can be.
-             * @default []
-             */
-            cover?: string[];
-            /**
-             * Anchors By
-             * @description Take anchors at even percentiles of this.
-             */
-            anchors_by?: string | null;
-            /**
-             * Anchors
-             * @default 5
-             */
-            anchors?: number;
-            /**
-             * Include
-             * @description Photos to take in any case.
-             * @default []
-             */
-            include?: string[];
-            /**
-             * Seed
-             * @description Breaks ties.
-             * @default 0
-             */
-            seed?: number;
         };
     };
     responses: never;
@@ -4228,6 +4325,67 @@ export interface operations {
             };
         };
     };
+    prepare_report: {
+        parameters: {
+            query?: {
+                /** @description The dataset's version; the current one by default. 410 once it is gone. */
+                version?: string | null;
+                /** @description `default` takes the verdicts that the file records, else applies the rules; `rules` applies them anew; `thesis` applies the thesis's; `none` keeps everyone. */
+                screen?: "default" | "rules" | "thesis" | "none";
+                /** @description What `quality` is estimated by. */
+                model?: "robust" | "p910";
+                /** @description One of the dataset's scales; the first by default. */
+                scale?: string | null;
+            };
+            header?: {
+                /** @description `respond-async` answers 202 with a job. */
+                prefer?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreparedReport"];
+                };
+            };
+            /** @description The job. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
     get_report_page: {
         parameters: {
             query?: {
@@ -4455,7 +4613,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Wish"];
+                "application/json": components["schemas"]["SelectionCriteria"];
             };
         };
         responses: {
@@ -4675,6 +4833,126 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MovementCorrelations"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    get_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    get_job_result: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    cancel_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description Client Error */

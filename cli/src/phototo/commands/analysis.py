@@ -225,11 +225,11 @@ def choose(
     """Choose photos so that their attributes are evenly covered."""
     import polars as pl
 
-    from phototo_analysis import Wish, choose_photos, read_candidates
+    from phototo_analysis import SelectionCriteria, choose_photos, read_candidates
 
     check_tables([output], [table])
     with given.about(table):
-        wish = Wish(
+        criteria = SelectionCriteria(
             count=count,
             cover=cover or [],
             anchors_by=anchors_by,
@@ -237,7 +237,7 @@ def choose(
             include=include or [],
             seed=seed,
         )
-        selection = choose_photos(read_candidates(table), wish)
+        selection = choose_photos(read_candidates(table), criteria)
     rows = [{"photo": one.photo, **one.levels, "anchor": one.anchor} for one in selection.photos]
     if output:
         save(pl.DataFrame(rows, infer_schema_length=None), output)

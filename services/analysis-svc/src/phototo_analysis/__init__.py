@@ -8,7 +8,7 @@ from phototo_analysis.analysis import Analysis
 from phototo_analysis.dataset import Dataset
 from phototo_analysis.findings.verdict import verdict
 from phototo_analysis.planning.sample_size import Goal, plan
-from phototo_analysis.planning.selection import Wish, choose_photos, read_candidates
+from phototo_analysis.planning.selection import SelectionCriteria, choose_photos, read_candidates
 from phototo_analysis.reading import read_dataset
 from phototo_analysis.reading.attributes import attach
 from phototo_analysis.reading.columns import ColumnMapping
@@ -24,7 +24,7 @@ __all__ = [
     "Dataset",
     "Goal",
     "Rules",
-    "Wish",
+    "SelectionCriteria",
     "attach",
     "build_report",
     "choose_photos",

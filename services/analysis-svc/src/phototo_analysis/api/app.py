@@ -7,6 +7,9 @@ from fastapi import FastAPI
 
 from phototo_analysis.api import datasets, planning, reports, results, screening, triage
 from phototo_analysis.store.views import Store
+from phototo_common.jobs import routes as jobs
+from phototo_common.jobs.runner import JobRunner
+from phototo_common.jobs.store import JobStore
 from phototo_common.settings import Settings
 from phototo_common.web.service import create_service
 
@@ -21,19 +24,24 @@ ROUTERS = [
     reports.router,
     planning.router,
     triage.router,
+    jobs.router,
 ]
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
-    app = create_service("analysis", settings or Settings(), ROUTERS, _lifespan)
+    settings = settings or Settings()
+    app = create_service("analysis", settings, ROUTERS, _lifespan)
     app.state.datasets = Store(app.state.blobs)
+    kinds = [reports.report_job(app.state.datasets)]
+    app.state.jobs = JobRunner(JobStore(app.state.blobs, "analysis"), kinds, settings.job_lease_s)
     return app
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     tidying = asyncio.create_task(_keep_tidy(app.state.datasets))
-    yield
+    async with jobs.running_jobs(app):
+        yield
     tidying.cancel()
 
 

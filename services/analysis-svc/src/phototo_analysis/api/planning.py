@@ -9,7 +9,7 @@ from phototo_analysis.api.dependencies import ChosenDataset
 from phototo_analysis.planning.sample_size import Goal, Plan, plan
 from phototo_analysis.planning.selection import (
     Selection,
-    Wish,
+    SelectionCriteria,
     choose_photos,
     rated_candidates,
     read_candidates,
@@ -27,13 +27,15 @@ def plan_study(chosen: ChosenDataset, goal: Goal) -> Plan:
 
 
 @router.post("/datasets/{id}/selection")
-def choose_rated_photos(chosen: ChosenDataset, wish: Wish) -> Selection:
+def choose_rated_photos(chosen: ChosenDataset, criteria: SelectionCriteria) -> Selection:
     """Chooses among this dataset's stimuli, by their attributes and their `mos`."""
     analysis = chosen.analysis()
-    return analysis.marked(choose_photos(rated_candidates(analysis), wish))
+    return analysis.marked(choose_photos(rated_candidates(analysis), criteria))
 
 
 @router.post("/selections", openapi_extra=RAW_BODY, max_body_size=MAX_ATTRIBUTE_BYTES)
-def choose_listed_photos(data: Upload, wish: Annotated[Wish, Query()]) -> Selection:
+def choose_listed_photos(
+    data: Upload, criteria: Annotated[SelectionCriteria, Query()]
+) -> Selection:
     """Chooses from a table with a row for each photo and a column for each attribute."""
-    return choose_photos(read_candidates(data), wish)
+    return choose_photos(read_candidates(data), criteria)

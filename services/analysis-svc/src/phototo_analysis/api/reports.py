@@ -1,11 +1,13 @@
 """The report, and its figures and tables as files."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Literal, TypeVar
 
 import polars as pl
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field
 
 from phototo_analysis.analysis import Options
 from phototo_analysis.api.dependencies import ChosenDataset
@@ -14,8 +16,12 @@ from phototo_analysis.report.build import build_report
 from phototo_analysis.report.downloads import TABLES
 from phototo_analysis.report.drawing import FigureFormat
 from phototo_analysis.report.model import Report
-from phototo_analysis.store.views import View
+from phototo_analysis.store.views import Store, View
+from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound
+from phototo_common.jobs.kind import JobKind
+from phototo_common.jobs.routes import OR_A_JOB, LongWork
+from phototo_common.progress import counted
 from phototo_common.tables import MEDIA_TYPES, write_table
 from phototo_common.web.access import reader
 from phototo_common.web.files import attachment
@@ -27,6 +33,35 @@ FIGURE_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 def _files(media_types: list[str]) -> dict[int | str, dict[str, object]]:
     return {200: {"content": {media_type: {} for media_type in media_types}}}
+
+
+class ReportRequest(BaseModel):
+    dataset: str
+    version: str
+    options: Options
+
+
+class PreparedReport(BaseModel):
+    version: str = Field(description="Give it as `version` to get the report without a wait.")
+
+
+def report_job(store: Store) -> JobKind[ReportRequest]:
+    """The report goes where an erasure reaches it, with the dataset. The job holds no ratings."""
+
+    def prepare(request: ReportRequest, _: Blobs) -> PreparedReport:
+        for make in counted("Making the report and its page", [_report_json, _page], 2):
+            store.read(request.dataset, request.version, partial(make, options=request.options))
+        return PreparedReport(version=request.version)
+
+    return JobKind("report", ReportRequest, prepare)
+
+
+@router.post("/report", response_model=PreparedReport, responses=OR_A_JOB)
+def prepare_report(chosen: ChosenDataset, work: LongWork) -> object:
+    """For millions of ratings, whose report takes longer than a connection may last."""
+    version = chosen.read(lambda view: view.described.version)
+    request = ReportRequest(dataset=chosen.id, version=version, options=chosen.options)
+    return work.answer(report_job(chosen.store), request)
 
 
 @router.get("/report", response_model=Report)

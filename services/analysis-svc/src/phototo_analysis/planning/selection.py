@@ -21,7 +21,7 @@ MAX_WORK = 2_000_000_000
 PASSES = 3
 
 
-class Wish(BaseModel):
+class SelectionCriteria(BaseModel):
     count: int = Field(ge=1, description="How many photos to choose.")
     cover: list[str] = Field([], description="The attributes to cover; by default all that can be.")
     anchors_by: str | None = Field(None, description="Take anchors at even percentiles of this.")
@@ -74,22 +74,24 @@ def rated_candidates(analysis: Analysis) -> pl.DataFrame:
     )
 
 
-def choose_photos(candidates: pl.DataFrame, wish: Wish) -> Selection:
+def choose_photos(candidates: pl.DataFrame, criteria: SelectionCriteria) -> Selection:
     """Makes the counts in each attribute's levels as equal as the candidates allow."""
-    if wish.count > candidates.height:
+    if criteria.count > candidates.height:
         raise BadInput.at("count", f"There are only {candidates.height:,} photos to choose from.")
-    levels = _levels(candidates, wish.cover)
-    if candidates.height * wish.count * len(levels) > MAX_WORK:
+    levels = _levels(candidates, criteria.cover)
+    if candidates.height * criteria.count * len(levels) > MAX_WORK:
         raise TooLarge("That is too many photos and attributes at once. Cover fewer attributes.")
-    if unknown := set(wish.include) - set(candidates["photo"]):
+    if unknown := set(criteria.include) - set(candidates["photo"]):
         raise BadInput.at("include", f"There is no photo “{min(unknown)}”.")
     anchors = np.zeros(candidates.height, bool)
-    if wish.anchors_by:
-        anchors[_anchors(_column(candidates, wish.anchors_by, "anchors_by"), wish.anchors)] = True
-    fixed = anchors | candidates["photo"].is_in(wish.include).to_numpy()
-    if fixed.sum() > wish.count:
+    if criteria.anchors_by:
+        anchors[
+            _anchors(_column(candidates, criteria.anchors_by, "anchors_by"), criteria.anchors)
+        ] = True
+    fixed = anchors | candidates["photo"].is_in(criteria.include).to_numpy()
+    if fixed.sum() > criteria.count:
         raise BadInput.at("count", f"The anchors and included photos are already {fixed.sum():,}.")
-    chosen = _balance(list(levels.values()), fixed, wish.count, wish.seed)
+    chosen = _balance(list(levels.values()), fixed, criteria.count, criteria.seed)
     return Selection(
         photos=[
             ChosenPhoto(

@@ -18,7 +18,7 @@ interface SelectionFormProps {
   /** What the photos are chosen from. */
   name: string;
   attributes: string[];
-  choose: (wish: AnalysisTypes["Wish"]) => Reply<Selection>;
+  choose: (criteria: AnalysisTypes["SelectionCriteria"]) => Reply<Selection>;
 }
 
 const titleOf = (attribute: string) => (attribute === "mos" ? "Score" : words(attribute));
