@@ -1,10 +1,11 @@
 #!/bin/sh
 # Installs the programs that the tests drive. Without one, its tests are skipped, or fail in CI.
+# Without the headless shell, a whole `chromium` does as well, more slowly.
 set -eu
 
 missing=""
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || command -v initdb >/dev/null || missing="postgresql"
-[ -n "${PHOTOTO_CHROMIUM:-}" ] || command -v chromium >/dev/null || missing="$missing chromium"
+[ -n "${PHOTOTO_CHROMIUM:-}" ] || command -v chromium-headless-shell >/dev/null || missing="$missing chromium-headless-shell"
 command -v caddy >/dev/null || missing="$missing caddy"
 [ -n "$missing" ] || exit 0
 
@@ -12,8 +13,10 @@ as_root=""
 [ "$(id -u)" = 0 ] || as_root="sudo -n"
 if command -v apt-get >/dev/null && $as_root true 2>/dev/null; then
     $as_root apt-get update -qq
-    # shellcheck disable=SC2086
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
+    for package in $missing; do
+        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$package" >/dev/null ||
+            echo "Not installed: $package" >&2
+    done
 else
-    echo "Not installed, so their tests will be skipped: $missing" >&2
+    echo "Not installed: $missing" >&2
 fi

@@ -9,7 +9,12 @@ from pathlib import Path
 from tests.support import ROOT
 
 FRONTEND = ROOT / "frontend"
-CHROMIUM = os.environ.get("PHOTOTO_CHROMIUM") or shutil.which("chromium")
+# The shell is the same engine without the browser's windows, at 60% of the processor time.
+CHROMIUM = (
+    os.environ.get("PHOTOTO_CHROMIUM")
+    or shutil.which("chromium-headless-shell")
+    or shutil.which("chromium")
+)
 PATIENCE_MS = 30_000
 
 

@@ -1,4 +1,4 @@
-"""Small studies for the browser, with drawn photos of a real size."""
+"""Small studies for the browser."""
 
 import secrets
 
@@ -16,7 +16,7 @@ def short_study(site, **design):
     return site.study(**{"photos": 4, "trials_per_round": 1} | UNHURRIED | design)
 
 
-def from_example(site, name, folder, photos=9, size=(768, 512), **changes):
+def from_example(site, name, folder, photos=9, size=(240, 160), **changes):
     """examples/NAME.yaml with those changes, created and opened by the CLI."""
     file = example_study(name, folder, photos, size)
     slug = f"{name}-{secrets.token_hex(3)}"

@@ -4,7 +4,7 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.e2e.console import button, confirm, field, inspect, sign_in
+from tests.e2e.console import confirm, field, inspect, sign_in
 from tests.server import ok
 from tests.support import ADMIN_TOKEN
 

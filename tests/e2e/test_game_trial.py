@@ -138,7 +138,7 @@ def test_a_finger_can_drag(site, new_page):
 
 def test_what_was_seen_is_stored(site, new_page, tmp_path):
     changes = {"training": [], "trials_per_round": 1, "questions_after": []}
-    study, page = from_example(site, "filters", tmp_path, 1, **changes), new_page(PHONE)
+    study, page = from_example(site, "filters", tmp_path, 1, (768, 512), **changes), new_page(PHONE)
     page.clock.install()
     gamer = Gamer(page, "touch").visit(study).play_until("instructions")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 600)

@@ -1,6 +1,5 @@
 import base64
 import io
-import shutil
 import struct
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,6 +17,7 @@ from phototo_imaging.decode import decode, pixel_count, read_photo, upright_size
 from phototo_imaging.encode import encode
 from phototo_imaging.photos import find_photos
 from phototo_imaging.pixels import fit
+from tests.e2e.browser import CHROMIUM, launch
 from tests.imaging.pictures import (
     astronaut,
     difference,
@@ -55,12 +55,12 @@ def exif(orientation):
 @pytest.fixture(scope="module")
 def shown_by_browser():
     """Takes all files at once, so that no browser stays open beside other tests' own."""
-    if not (chromium := shutil.which("chromium")):
+    if not CHROMIUM:
         skip_unless_ci("Chromium is not installed")
 
     def show(files):
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=chromium).new_page()
+            page = launch(playwright).new_page()
             for name, data in files.items():
                 url = "data:image/png;base64," + base64.b64encode(data).decode()
                 png = base64.b64decode(page.evaluate(DRAW_ON_WHITE, url).partition(",")[2])

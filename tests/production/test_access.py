@@ -58,7 +58,9 @@ def test_every_route_is_closed_unless_it_is_listed_as_public(statuses, closed, t
 
 @pytest.mark.parametrize("name", SERVICES)
 def test_no_route_hides_from_the_documents(name, tmp_path):
-    app = import_module(f"phototo_{name}.api.app").create_app(RatingSettings(data=tmp_path))
+    app = import_module(f"phototo_{name}.api.app").create_app(
+        RatingSettings(data=tmp_path, client_dir=None)
+    )
     paths = {route.path_format for route in iter_route_contexts(app.routes)}
 
     hidden = {f"/api/{name}/{path}" for path in ("openapi.json", "ready", "metrics")}

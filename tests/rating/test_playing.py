@@ -114,7 +114,7 @@ BAD_ANSWERS = [
     (lambda ratings: {"ratings": ratings[:3]}, "takes 4 ratings, not 3"),
     (lambda ratings: {"ratings": ratings[:3] + ratings[:1]}, "twice"),
     (lambda ratings: {"agree": True}, "takes 4 ratings"),
-    (lambda ratings: ratings, "dictionary"),
+    (lambda ratings: ratings, "named fields"),
 ]
 
 

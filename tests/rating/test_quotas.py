@@ -6,11 +6,16 @@ from itertools import combinations
 import pytest
 
 from tests.server import VERIFICATION, microworkers, ok, volunteers
+from tests.support import eventually
 
 
 def kept_counts(study, *columns):
     kept = [row for row in study.ratings() if row["kept"] == "true" and row["padding"] == "false"]
     return Counter(tuple(row[column] for column in columns) for row in kept)
+
+
+def once_admitted(join):
+    return eventually(lambda: (player := join()).step["kind"] == "consent" and player)
 
 
 def test_rounds_get_the_neediest_photos_and_overlap(server):
@@ -46,27 +51,41 @@ def test_busy_while_leased_then_full(server):
 
     assert study.join().step["reason"] == "full"
     assert study.get()["progress"] == 1
+    assert kept_counts(study, "late") == {("false",): 8}
 
 
 def test_an_abandoned_round_is_refilled_and_can_still_be_finished_and_paid(server):
     study = server.study(photos=2, round_timeout_s=1, sources={"workers": microworkers(1)})
     slow = study.join_as_worker("slow").play_until("trial")
     slow.answer()
-    time.sleep(1.2)
 
-    study.join_as_worker("quick").finish_round()
+    once_admitted(lambda: study.join_as_worker("quick")).finish_round()
     assert Counter(row["excluded_by"] for row in study.ratings()) == {"": 8, "incomplete": 4}
 
     assert slow.finish_round().step["code"].startswith("mw-")
-    assert kept_counts(study, "late") == {("true",): 8, ("false",): 8}
+    assert kept_counts(study, "late").total() == 16
+    slow_rater = study.get("/ledger")[0]["rater"]
+    assert kept_counts(study, "rater", "late")[slow_rater, "true"] == 8
 
 
 def test_each_answer_renews_the_lease(server):
-    study = server.study(round_timeout_s=3, max_active_players=1)
-    player = study.join()
-    for _ in range(5):
-        time.sleep(0.7)
+    for lease_s in (1, 4, 16):  # A longer one, if this machine was too busy to answer in time.
+        study = server.study(photos=1, round_timeout_s=lease_s, max_active_players=1)
+        joining, player = time.monotonic(), study.join()
+        time.sleep(lease_s / 2)
+        answering = time.monotonic()
         player.answer()
+        if time.monotonic() - joining < lease_s:
+            break
+
+    once_admitted(study.join)
+
+    assert time.monotonic() - answering >= lease_s
+
+
+def test_a_finished_round_makes_room_for_another_player(server):
+    study = server.study(max_active_players=1)
+    player = study.join()
 
     assert study.join().step["reason"] == "busy"
     player.finish_round()
