@@ -15,6 +15,7 @@ const MOST_LINES = 10;
 /** For failures whose own words speak of headers, commands or fields' names. */
 const BY_CODE: Record<string, string> = {
   unauthorized: "Your sign-in has ended. Sign in again.",
+  version_gone: "These results are no longer kept. Update the page to get the current ones.",
   slug_taken: "Another study has this short name. Choose another.",
 };
 

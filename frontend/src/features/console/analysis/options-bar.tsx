@@ -2,10 +2,15 @@ import type { ReactNode } from "react";
 
 import { SelectField } from "@/shared/console/components/field";
 import { Notice } from "@/shared/console/components/notice";
-import { words } from "@/shared/console/format";
-import { named } from "@/shared/console/lists";
 
-import { MODELS, SCREENS, useAddressed, useAddressedChoice, useSubject } from "./subject";
+import {
+  MODELS,
+  scaleOptions,
+  SCREENS,
+  useAddressed,
+  useAddressedChoice,
+  useSubject,
+} from "./subject";
 
 const SCREENING = {
   rules: "The rules are applied anew, in place of the verdicts that were recorded.",
@@ -16,7 +21,8 @@ const SCREENING = {
 
 /** How the dataset is analysed. Its children are further fields, which come first. */
 export function OptionsBar({ children }: { children?: ReactNode }) {
-  const { scales, kind } = useSubject().dataset.reading;
+  const { dataset } = useSubject();
+  const { scales, kind } = dataset.reading;
   const [screen, setScreen] = useAddressedChoice("screen", SCREENS);
   const [model, setModel] = useAddressedChoice("model", MODELS);
   const [scale, setScale] = useAddressed("scale");
@@ -27,10 +33,7 @@ export function OptionsBar({ children }: { children?: ReactNode }) {
         {scales.length > 1 && (
           <SelectField
             label="Scale"
-            options={named(
-              scales.map(({ name }) => name),
-              words,
-            )}
+            options={scaleOptions(dataset)}
             value={scale}
             onChange={setScale}
           />

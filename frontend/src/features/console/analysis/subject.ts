@@ -4,6 +4,8 @@ import { useSearchParams } from "react-router";
 
 import { analysis, call, type Reply } from "@/shared/console/api";
 import type { Dataset } from "@/shared/console/datasets";
+import { words } from "@/shared/console/format";
+import { named } from "@/shared/console/lists";
 
 /** What the pages of raters and results are about. */
 export interface Subject {
@@ -58,14 +60,23 @@ export const MODELS = [
   { value: "p910", label: "ITU-T P.910" },
 ] as const;
 
-/** The `params` of a route under the subject's dataset, with the options on the page. */
+/** The `params` of a route under the subject's dataset, with its version and the page's options. */
 export function useParameters() {
   const { dataset } = useSubject();
   const [screen] = useAddressedChoice("screen", SCREENS);
   const [model] = useAddressedChoice("model", MODELS);
   const [named] = useAddressed("scale");
   const scale = dataset.reading.scales.find(({ name }) => name === named)?.name;
-  return { path: { id: dataset.id }, query: { screen, model, scale } };
+  return { path: { id: dataset.id }, query: { version: dataset.version, screen, model, scale } };
+}
+
+/** The header that has an edit refused if someone else's came first. */
+export const basedOn = ({ version }: Dataset) => ({ "if-match": `"${version}"` });
+
+/** A dataset's scales for choosing. Two that would read alike keep their exact names. */
+export function scaleOptions({ reading }: Dataset) {
+  const names = reading.scales.map(({ name }) => name);
+  return new Set(names.map(words)).size < names.length ? named(names) : named(names, words);
 }
 
 type Parameters = ReturnType<typeof useParameters>;
@@ -76,10 +87,9 @@ export function useResult<Data>(
   request: (params: Parameters, signal: AbortSignal) => Reply<Data>,
   enabled = true,
 ) {
-  const { version } = useSubject().dataset;
   const params = useParameters();
   return useQuery({
-    queryKey: ["results", params, version, ...key],
+    queryKey: ["results", params, ...key],
     queryFn: ({ signal }) => call(request(params, signal)),
     staleTime: Infinity,
     placeholderData: keepPreviousData,

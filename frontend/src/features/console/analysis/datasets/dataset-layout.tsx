@@ -14,6 +14,8 @@ import { count } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 
 import { OptionsBar } from "../options-bar";
+import { Pinned } from "../pinned";
+import { HELD_STILL } from "../refresh";
 import { SubjectContext } from "../subject";
 
 const TABS = [
@@ -33,7 +35,11 @@ const sizeOf = ({ n_ratings, n_raters, n_stimuli, reading }: Dataset) =>
 
 export default function DatasetLayout() {
   const { id = "" } = useParams();
-  const query = useQuery({ queryKey: ["datasets", id], queryFn: () => getDataset(id) });
+  const query = useQuery({
+    queryKey: ["subject", id],
+    queryFn: () => getDataset(id),
+    ...HELD_STILL,
+  });
   const canEdit = useCanEdit();
   const onFile = useMatch("/datasets/:id/file");
   if (hasStatus(query.error, 404) || hasStatus(query.error, 422)) return <NoSuchDataset />;
@@ -49,8 +55,10 @@ export default function DatasetLayout() {
             >
               <LinkTabs label="Dataset" tabs={TABS} />
               {dataset.simulated && <SimulatedNotice />}
-              {!onFile && <OptionsBar />}
-              <Outlet />
+              <Pinned>
+                {!onFile && <OptionsBar />}
+                <Outlet />
+              </Pinned>
             </Page>
           </SubjectContext>
         )}

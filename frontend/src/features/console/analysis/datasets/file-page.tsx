@@ -1,26 +1,36 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { analysis, call } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Card } from "@/shared/console/components/card";
-import { ErrorNotice, Notice } from "@/shared/console/components/notice";
+import { Notice } from "@/shared/console/components/notice";
 import { Sentences } from "@/shared/console/components/sentences";
 import { Loaded } from "@/shared/console/components/states";
-import { inDataset, refreshDatasets } from "@/shared/console/datasets";
+import type { Dataset } from "@/shared/console/datasets";
 import { useCanEdit } from "@/shared/console/grant";
 
-import { useSubject } from "../subject";
+import { EditFailure } from "../pinned";
+import { refreshSubject } from "../refresh";
+import { basedOn, useSubject } from "../subject";
 import { FirstRows } from "./first-rows";
 import { MappingFields } from "./mapping-fields";
 
+type Mapping = Dataset["mapping"];
+
 export default function FilePage() {
-  const { id, reading, snapshot } = useSubject().dataset;
+  const { id, version, reading, snapshot } = useSubject().dataset;
   const canEdit = useCanEdit();
   const preview = useQuery({
-    queryKey: ["datasets", id, "preview"],
-    queryFn: () => call(analysis.GET("/api/analysis/datasets/{id}/preview", inDataset(id))),
-    refetchOnWindowFocus: false,
+    queryKey: ["preview", id, version],
+    queryFn: () =>
+      call(
+        analysis.GET("/api/analysis/datasets/{id}/preview", {
+          params: { path: { id }, query: { version } },
+        }),
+      ),
+    staleTime: Infinity,
+    placeholderData: keepPreviousData,
   });
   return (
     <>
@@ -37,16 +47,27 @@ export default function FilePage() {
 
 function Remapping({ columns }: { columns: string[] }) {
   const { dataset } = useSubject();
-  const [mapping, setMapping] = useState(dataset.mapping);
+  // Only the fields that were edited, so that after an update a colleague's others stay.
+  const [edits, setEdits] = useState<Partial<Mapping>>({});
+  const mapping = { ...dataset.mapping, ...edits };
+  const edit = (next: Mapping) =>
+    setEdits(
+      Object.fromEntries(
+        Object.entries(next).filter(([role, value]) => value !== dataset.mapping[role as keyof Mapping]),
+      ),
+    );
   const remapping = useMutation({
     mutationFn: () =>
       call(
         analysis.PUT("/api/analysis/datasets/{id}/mapping", {
-          ...inDataset(dataset.id),
+          params: { path: { id: dataset.id }, header: basedOn(dataset) },
           body: mapping,
         }),
       ),
-    onSuccess: refreshDatasets,
+    onSuccess: async () => {
+      await refreshSubject({});
+      setEdits({});
+    },
   });
   return (
     <Card
@@ -65,9 +86,9 @@ function Remapping({ columns }: { columns: string[] }) {
           columns={columns}
           reading={dataset.reading}
           value={mapping}
-          onChange={setMapping}
+          onChange={edit}
         />
-        <ErrorNotice error={remapping.error} />
+        <EditFailure error={remapping.error} reset={remapping.reset} />
         {remapping.isSuccess && <Notice tone="good">The file was read again.</Notice>}
         <div className="row">
           <Button type="submit" variant="primary" busy={remapping.isPending}>

@@ -13,8 +13,10 @@ import { Segments } from "@/shared/console/components/tabs";
 import { dateTime } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 import { labelled, numbered } from "@/shared/console/lists";
-import { inStudy, refreshStudy } from "@/shared/console/study";
+import { inStudy } from "@/shared/console/study";
 
+import { refreshSubject } from "../refresh";
+import { useSubject } from "../subject";
 import { RaterLink } from "./rater-link";
 import type { Rater } from "./verdict";
 
@@ -50,6 +52,7 @@ export function Decision({ slug, rater }: { slug: string; rater: Rater }) {
 }
 
 function DecisionForm({ slug, rater }: { slug: string; rater: Rater }) {
+  const subject = useSubject();
   const standing = (rater.override ?? "rules") as Choice;
   const [choice, setChoice] = useState(standing);
   const [reason, setReason] = useState("");
@@ -61,7 +64,7 @@ function DecisionForm({ slug, rater }: { slug: string; rater: Rater }) {
           body: { decision: choice === "rules" ? null : choice, reason },
         }),
       );
-      await refreshStudy(slug);
+      await refreshSubject(subject);
       setReason("");
     },
   });

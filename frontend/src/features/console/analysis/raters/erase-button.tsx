@@ -13,8 +13,8 @@ export function EraseButton({ name, onErased }: { name: string; onErased: () => 
       await call(rating.DELETE("/api/rating/studies/{slug}/raters/{rater}", { params }));
     }
     // A study erases them from its snapshots in the background. The one in view must not lag.
-    const params = { path: { id: dataset.id, rater: name } };
-    await call(analysis.DELETE("/api/analysis/datasets/{id}/raters/{rater}", { params }));
+    const params = { path: { id: dataset.id }, query: { rater: name } };
+    await call(analysis.DELETE("/api/analysis/datasets/{id}/raters", { params }));
     onErased();
     await refreshSubject(subject);
   };

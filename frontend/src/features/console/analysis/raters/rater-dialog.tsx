@@ -44,8 +44,8 @@ export function RaterDialog({ name, onClose }: { name: string; onClose: () => vo
   const { study } = useSubject();
   const canEdit = useCanEdit();
   const found = useResult(["rater", name], ({ path, query }) =>
-    analysis.GET("/api/analysis/datasets/{id}/raters/{rater}", {
-      params: { path: { ...path, rater: name }, query },
+    analysis.GET("/api/analysis/datasets/{id}/rater", {
+      params: { path, query: { ...query, rater: name } },
     }),
   );
   return (

@@ -4,12 +4,13 @@ import { analysis, call, fileBody } from "@/shared/console/api";
 import { Card } from "@/shared/console/components/card";
 import { ConfirmButton } from "@/shared/console/components/dialog";
 import { FileButton } from "@/shared/console/components/file-drop";
-import { Badge, ErrorNotice, Notice } from "@/shared/console/components/notice";
+import { Badge, Notice } from "@/shared/console/components/notice";
 import { words } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 
+import { EditFailure } from "../pinned";
 import { refreshSubject } from "../refresh";
-import { useSubject } from "../subject";
+import { basedOn, useSubject } from "../subject";
 
 const ROUTE = "/api/analysis/datasets/{id}/attributes/{what}";
 
@@ -49,7 +50,7 @@ function Attached({
 }) {
   const subject = useSubject();
   const canEdit = useCanEdit();
-  const params = { path: { id: subject.dataset.id, what } };
+  const params = { path: { id: subject.dataset.id, what }, header: basedOn(subject.dataset) };
   const note = subject.dataset.reading.attachments[what];
   const attaching = useMutation({
     mutationFn: (file: File) => call(analysis.POST(ROUTE, { params, ...fileBody(file) })),
@@ -72,7 +73,7 @@ function Attached({
       ) : (
         <p className="hint">None yet, such as {example}.</p>
       )}
-      <ErrorNotice error={attaching.error} />
+      <EditFailure error={attaching.error} reset={attaching.reset} />
       {note && <Notice tone="good">{note}</Notice>}
       {canEdit && (
         <div className="row">

@@ -7,11 +7,10 @@ import { OriginField } from "@/shared/console/components/origin-field";
 import { SimulatedNotice } from "@/shared/console/components/simulated-notice";
 import { Loaded } from "@/shared/console/components/states";
 import { type Dataset, datasetFrom } from "@/shared/console/datasets";
-import { words } from "@/shared/console/format";
-import { named } from "@/shared/console/lists";
 
 import { Computed } from "../computed";
-import { useAddressed, useResult, useSubject } from "../subject";
+import { HELD_STILL } from "../refresh";
+import { scaleOptions, useAddressed, useResult, useSubject } from "../subject";
 import { SectionCard } from "./section";
 
 export function Compare() {
@@ -22,7 +21,7 @@ export function Compare() {
     queryKey: ["datasets", "from", origin],
     queryFn: () => datasetFrom(origin),
     enabled: !!origin,
-    refetchOnWindowFocus: false,
+    ...HELD_STILL,
   });
   const scales = other.data?.reading.scales ?? [];
   const scale = scales.find(({ name }) => name === wanted)?.name;
@@ -41,13 +40,10 @@ export function Compare() {
             value={origin}
             onChange={setOrigin}
           />
-          {scales.length > 1 && (
+          {other.data && scales.length > 1 && (
             <SelectField
               label="Its scale"
-              options={named(
-                scales.map(({ name }) => name),
-                words,
-              )}
+              options={scaleOptions(other.data)}
               value={wanted}
               onChange={setScale}
             />
@@ -67,7 +63,10 @@ function Comparison({ other, scale }: { other: Dataset; scale?: string }) {
   const { dataset } = useSubject();
   const comparison = useResult(["comparison", other.id, other.version, scale], ({ path, query }) =>
     analysis.GET("/api/analysis/datasets/{id}/comparison/{other}", {
-      params: { path: { ...path, other: other.id }, query: { ...query, other_scale: scale } },
+      params: {
+        path: { ...path, other: other.id },
+        query: { ...query, other_scale: scale, other_version: other.version },
+      },
     }),
   );
   return (

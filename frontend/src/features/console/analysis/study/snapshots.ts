@@ -2,27 +2,32 @@ import { useQuery } from "@tanstack/react-query";
 
 import { call, rating } from "@/shared/console/api";
 import { getDataset, updateLiveSnapshot } from "@/shared/console/datasets";
-import { inStudy } from "@/shared/console/study";
+import { inStudy, type Study } from "@/shared/console/study";
 
-/** The study's live dataset, brought up to date, or the frozen one with this id. */
-export function useStudyDataset(slug: string, frozen: string) {
+import { HELD_STILL } from "../refresh";
+
+const listSnapshots = (slug: string) =>
+  call(rating.GET("/api/rating/studies/{slug}/snapshots", inStudy(slug)));
+
+/** The study's live dataset, brought up to date, or the frozen one with this id: null if it has none. */
+export function useStudyDataset({ slug, state }: Study, frozen: string) {
   return useQuery({
-    queryKey: ["studies", slug, "dataset", frozen],
+    // Opening a study discards its draft's ratings.
+    queryKey: ["subject", slug, state === "draft", frozen],
     queryFn: async () => {
-      const live = frozen ? null : await updateLiveSnapshot(slug);
-      return { live, dataset: await getDataset(live?.dataset ?? frozen) };
+      const snapshot = frozen
+        ? (await listSnapshots(slug)).find(({ dataset, live }) => dataset === frozen && !live)
+        : await updateLiveSnapshot(slug);
+      return snapshot ? getDataset(snapshot.dataset) : null;
     },
-    // Numbers must not change under a reader, nor be old ones on a new visit.
-    refetchOnWindowFocus: false,
-    refetchOnReconnect: false,
-    gcTime: 0,
+    ...HELD_STILL,
   });
 }
 
 export function useSnapshots(slug: string) {
   return useQuery({
     queryKey: ["studies", slug, "snapshots"],
-    queryFn: () => call(rating.GET("/api/rating/studies/{slug}/snapshots", inStudy(slug))),
+    queryFn: () => listSnapshots(slug),
     refetchInterval: 15_000,
   });
 }

@@ -4,29 +4,26 @@ import type { ReactNode } from "react";
 
 import { Button, ButtonLink } from "@/shared/console/components/button";
 import { SelectField } from "@/shared/console/components/field";
-import { Notice } from "@/shared/console/components/notice";
 import { SimulatedNotice } from "@/shared/console/components/simulated-notice";
 import { Empty, Loaded } from "@/shared/console/components/states";
 import { dateTime } from "@/shared/console/format";
 import { useStudy } from "@/shared/console/study";
 
 import { OptionsBar } from "../options-bar";
+import { Pinned } from "../pinned";
 import { SubjectContext, useAddressed } from "../subject";
 import { useSnapshots, useStudyDataset } from "./snapshots";
 
 /** Makes the study's latest ratings, or a frozen snapshot, the subject of its children. */
 export function StudySubject({ children }: { children: ReactNode }) {
-  const { slug } = useStudy();
+  const study = useStudy();
+  const { slug } = study;
   const [frozen, setFrozen] = useAddressed("snapshot");
-  const query = useStudyDataset(slug, frozen);
+  const query = useStudyDataset(study, frozen);
   const snapshots = useSnapshots(slug);
   const latest = snapshots.data?.find(({ live }) => live);
   const kept = snapshots.data?.filter(({ live, made_at }) => !live && made_at) ?? [];
-  const shownAt = query.data?.live?.made_at;
-  const behind =
-    shownAt &&
-    snapshots.dataUpdatedAt > query.dataUpdatedAt &&
-    (latest?.stale || latest?.made_at !== shownAt);
+  const behind = !frozen && snapshots.dataUpdatedAt > query.dataUpdatedAt && latest?.stale;
 
   const choice = (kept.length > 0 || frozen) && (
     <SelectField
@@ -42,31 +39,30 @@ export function StudySubject({ children }: { children: ReactNode }) {
       ]}
     />
   );
-  const update = (
-    <Button small icon="refresh" busy={query.isFetching} onClick={() => void query.refetch()}>
-      Update
-    </Button>
-  );
+  const showLatest = <Button onClick={() => setFrozen("")}>Show the latest ratings</Button>;
 
   return (
     <>
       <Loaded query={query} loading="Gathering the ratings…">
-        {({ dataset }) => (
-          <SubjectContext key={dataset.id} value={{ dataset, study: { slug, live: !frozen } }}>
-            {dataset.simulated && dataset.n_ratings > 0 && <SimulatedNotice />}
-            {behind && (
-              <Notice action={update}>The study has changed since this page was opened.</Notice>
-            )}
-            {(dataset.n_ratings > 0 || choice) && <OptionsBar>{choice}</OptionsBar>}
-            {dataset.n_ratings > 0 ? children : <NoRatings />}
-          </SubjectContext>
-        )}
+        {(dataset) =>
+          dataset ? (
+            <SubjectContext key={dataset.id} value={{ dataset, study: { slug, live: !frozen } }}>
+              {dataset.simulated && dataset.n_ratings > 0 && <SimulatedNotice />}
+              <Pinned behind={behind}>
+                {(dataset.n_ratings > 0 || choice) && <OptionsBar>{choice}</OptionsBar>}
+                {dataset.n_ratings > 0 ? children : <NoRatings />}
+              </Pinned>
+            </SubjectContext>
+          ) : (
+            <div className="card">
+              <Empty title="This study has no such snapshot" action={showLatest}>
+                The one in the address belongs to another study, or is gone.
+              </Empty>
+            </div>
+          )
+        }
       </Loaded>
-      {frozen && query.isError && (
-        <div className="row">
-          <Button onClick={() => setFrozen("")}>Show the latest ratings</Button>
-        </div>
-      )}
+      {frozen && query.isError && <div className="row">{showLatest}</div>}
     </>
   );
 }
