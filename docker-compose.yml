@@ -105,6 +105,8 @@ services:
     command: [service, analysis, --host, 0.0.0.0]
     environment: *environment
     cpu_shares: 128
+    deploy:
+      replicas: 2
     healthcheck:
       <<: *probe
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/api/analysis/ready')"]

@@ -3,9 +3,7 @@ kind: Deployment
 metadata:
   name: analysis
 spec:
-  # One at a time: the lock that orders changes to a dataset is inside the process.
-  replicas: 1
-  strategy: {type: Recreate}
+  replicas: 2
   selector:
     matchLabels: {app: analysis}
   template:

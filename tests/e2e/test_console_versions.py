@@ -99,6 +99,7 @@ def test_an_edit_from_a_stale_page_is_refused_and_keeps_what_was_typed(site, new
     expect(page.get_by_role("alert")).to_be_hidden()
     button(page, "Read it again").click()
     expect(card(page, "How it was read")).to_contain_text("score is “mark”")
+    assert ok(site.api.get(route))["mapping"]["high"] == 9
 
     follow(page, "Results")
     show(page, "Data")

@@ -67,7 +67,7 @@ def test_each_deployment_has_its_probes():
         (container,) = deployments[name]["template"]["spec"]["containers"]
         assert container["livenessProbe"]["httpGet"]["path"] == f"/api/{name}/health"
         assert container["readinessProbe"]["httpGet"]["path"] == f"/api/{name}/ready"
-    assert deployments["rating"]["replicas"] > 1
+        assert deployments[name]["replicas"] > 1
 
 
 def test_the_manual_lists_every_setting_and_no_other():

@@ -30,6 +30,7 @@ ROWS = {
     "A bonus": "rating.payments.schemas:MOST_BONUS",
     "Pasted": "rating.payments.pasted:MOST_LINES",
     "Endpoints": "rating.webhooks.endpoints:MOST_ENDPOINTS",
+    "Versions": "analysis.store.manifest:MAX_VERSIONS",
     "An appeal": "imaging.appeal.model:MAX_STIMULI",
     "A burst": "imaging.burst.ranking:MAX_SHOTS",
 }

@@ -53,7 +53,9 @@ function Remapping({ columns }: { columns: string[] }) {
   const edit = (next: Mapping) =>
     setEdits(
       Object.fromEntries(
-        Object.entries(next).filter(([role, value]) => value !== dataset.mapping[role as keyof Mapping]),
+        Object.entries(next).filter(
+          ([role, value]) => value !== dataset.mapping[role as keyof Mapping],
+        ),
       ),
     );
   const remapping = useMutation({
