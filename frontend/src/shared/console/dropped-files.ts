@@ -46,8 +46,8 @@ export const isPhoto = ({ path }: DroppedFile) => PHOTO.test(path);
 export const withoutClutter = (files: DroppedFile[]) =>
   files.filter(({ path }) => !CLUTTER.test(path));
 
-/** A name as the server matches it: in any case, and with accents in either Unicode form. */
-export const loosely = (name: string) =>
+/** As the server's `normal_name`, for files that never leave this computer. */
+export const normalName = (name: string) =>
   name
     .normalize("NFC")
     .replaceAll("\\", "/")

@@ -3,7 +3,7 @@ import { createStore } from "@/lib/store";
 import { ApiError, call, fileBody, imaging } from "../api";
 
 /** Fewer than a browser's six connections, so that the page stays quick meanwhile. */
-export const AT_ONCE = 3;
+const AT_ONCE = 3;
 const REPORT_EVERY_MS = 400;
 const PAUSES_MS = [1000, 3000];
 

@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 
 import { BlobImage } from "@/shared/console/components/api-image";
 import { Icon } from "@/shared/console/components/icon";
-import { type DroppedFile, loosely } from "@/shared/console/dropped-files";
+import { type DroppedFile, normalName } from "@/shared/console/dropped-files";
 import { getStimuli } from "@/shared/console/study";
 
 import { useSubject } from "../subject";
@@ -14,7 +14,7 @@ export type Pictures = (stimulus: string) => string | File | null | undefined;
 const withoutExtension = (path: string) => path.replace(/\.[a-z]\w{1,3}$/, "");
 
 const endsOf = (path: string) =>
-  withoutExtension(loosely(path))
+  withoutExtension(normalName(path))
     .split("/")
     .map((_, from, parts) => parts.slice(from).join("/"));
 
@@ -25,7 +25,7 @@ function localPictures(files: DroppedFile[]): Pictures {
     for (const end of endsOf(path)) named.set(end, named.has(end) ? null : file);
   }
   return (stimulus) =>
-    named.get(loosely(stimulus)) ?? named.get(withoutExtension(loosely(stimulus)));
+    named.get(normalName(stimulus)) ?? named.get(withoutExtension(normalName(stimulus)));
 }
 
 const chosenFolders = new Map<string, DroppedFile[]>();
