@@ -92,9 +92,11 @@ def attribute(cells: pl.Series, columns: Columns) -> pl.Series:
 
 def _photo_columns(columns: Columns, found: dict[str, pl.Series]) -> dict[str, pl.Series]:
     """What a study's export carries over from photos.csv."""
-    names = [name for name in columns.free() if name.startswith(PHOTO) and "content" in found]
+    names = [
+        name for name in columns.free() if name.lower().startswith(PHOTO) and "content" in found
+    ]
     return {
-        name: photo_attribute(columns.use(name))
+        PHOTO + name[len(PHOTO) :]: photo_attribute(columns.use(name))
         for name in names
         if describes(found["stimulus"], columns.cells(name))
     }

@@ -41,7 +41,7 @@ def read_looks(data: bytes) -> list[Look]:
     table = open_table(data)
     spelled = {plain(name): name for name in table.frame.columns}
     frame = table.frame.select(
-        pl.col(spelled[plain(name)]).alias(name)
+        table.frame[spelled[plain(name)]].alias(name)
         for name in Look.model_fields
         if plain(name) in spelled
     )

@@ -54,7 +54,7 @@ def read_events(table: Table) -> tuple[pl.DataFrame, str]:
             "file, a BeGaze or Tobii export with fixations, or a table with the columns image, "
             f"observer, x, y and duration_ms. Found: {', '.join(table.frame.columns[:12])}."
         )
-    frame = table.frame.select(pl.col(name).alias(role) for role, name in columns.items())
+    frame = table.frame.select(table.frame[name].alias(role) for role, name in columns.items())
     frame = frame.with_columns(pl.col(set(LABELS) & set(columns)).cast(pl.String), row=table.rows)
     frame = _with_kinds(frame)
     frame = frame.with_columns(
