@@ -4,6 +4,7 @@
     @pytest.mark.both_databases   Locks, races or SQL that differ: Postgres in the first tier too
 
 A test that takes `server` runs on SQLite in the first tier, and on Postgres in the second.
+One that takes `shared_data` is in the second, so that the first is the same in every clone.
 Plain `pytest FILE` runs both tiers, and `-m "not slow"` the first alone.
 
 Starting a server costs seconds, so share one (see tests/server.py). Wait with `eventually`,
@@ -42,8 +43,23 @@ hypothesis_settings.load_profile("quick")
 def pytest_collection_modifyitems(items):
     for item in items:
         params = item.callspec.params if hasattr(item, "callspec") else {}
-        if params.get("server") == "postgres" and not item.get_closest_marker("both_databases"):
+        is_twin = params.get("server") == "postgres" and not item.get_closest_marker(
+            "both_databases"
+        )
+        if is_twin or "shared_data" in item.fixturenames:
             item.add_marker("slow")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A failure keeps the end of its servers' logs, which a later run would delete."""
+    report = yield
+    if report.failed:
+        for folder in {each.folder for each in item.funcargs.values() if isinstance(each, Server)}:
+            for log in folder.glob("*.log"):
+                end = log.read_text(errors="replace")[-5000:]
+                report.sections.append((f"Captured log of {log}", end))
+    return report
 
 
 @pytest.fixture(scope="session")

@@ -89,6 +89,7 @@ def test_a_port_in_use_is_named(phototo, sqlite_server, tmp_path):
     assert "Choose another --port" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_demo_prints_links_that_work_and_survives_a_restart(tmp_path):
     with Server(tmp_path, env={"PHOTOTO_ADMIN_TOKEN": ""}, command=("demo",)) as demo:
         player = Study(demo, "demo").join()

@@ -19,6 +19,7 @@ def reader(sqlite_server, tmp_path):
     return lambda page: run_page(page, tmp_path, env)
 
 
+@pytest.mark.slow
 def test_the_first_study_finds_the_effect_that_was_planted(reader, tmp_path):
     ((_, study_file),) = blocks("docs/first-study.md", "yaml")
     (tmp_path / "study.yaml").write_text(study_file)

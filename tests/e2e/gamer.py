@@ -79,8 +79,11 @@ class Gamer:
         raise AssertionError(f"The Tab key never reaches {target}")
 
     def screen(self):
-        self.page.locator(", ".join(SCREENS.values())).wait_for()
-        return next(name for name, mark in SCREENS.items() if self.page.locator(mark).count())
+        while True:  # A screen with a clock can go between the two looks.
+            self.page.locator(", ".join(SCREENS.values())).wait_for()
+            for name, mark in SCREENS.items():
+                if self.page.locator(mark).count():
+                    return name
 
     def in_training(self):
         return self.page.get_by_role("banner").get_by_text("Practice").count() > 0
@@ -95,8 +98,8 @@ class Gamer:
         screen = self.screen()
         self.screens.append("training" if screen == "trial" and self.in_training() else screen)
         self.look(screen)
-        if self.hand == "touch":  # Any sooner, and the game takes it for half of a double tap.
-            self.page.wait_for_timeout(400)
+        if self.hand == "touch":  # On nothing, so that the next is no half of a double tap.
+            self.page.touchscreen.tap(1, 1)
         with self.leaving_the_screen():
             self.answer(screen)
 

@@ -6,6 +6,7 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browser import PHONE
@@ -29,6 +30,7 @@ from tests.e2e.console import (
     wait_until_loaded,
 )
 from tests.e2e.gamer import Gamer
+from tests.photos import example_study
 from tests.server import Study, volunteers
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -36,25 +38,33 @@ FORMULA = "=1+1"
 HOSTILE = f"{FORMULA}{MARKUP}"
 
 
-def test_from_real_photos_to_the_report(site, shared_data, new_page, tmp_path):
+@pytest.fixture(params=["drawn", pytest.param("real", marks=pytest.mark.slow)])
+def photos(request, tmp_path):
+    if request.param == "real":
+        return request.getfixturevalue("shared_data") / "photos"
+    return example_study("filters", tmp_path, photos=5).with_name("photos")
+
+
+def test_from_photos_to_the_report(site, photos, new_page, tmp_path):
+    with (photos / "photos.csv").open() as notes:
+        answers = {row["file"]: row["answer"] for row in csv.DictReader(notes)}
+    count, slug = len(answers), f"no-terminal-{len(answers)}"
     page = sign_in(new_page(), site)
     follow(page, "New study")
-    field(page, "Title").fill("No terminal")
-    add_photos(page, shared_data / "photos")
-    expect(card(page, "Photos")).to_contain_text("35 photos, 35 content questions")
+    field(page, "Title").fill(f"No terminal {count}")
+    add_photos(page, photos)
+    expect(card(page, "Photos")).to_contain_text(f"{count} photos, {count} content questions")
     field(page, "Trials in a round").fill("2")
     field(page, "Time to answer (s)").fill("120")
     page.get_by_text("Rules and their thresholds").click()
     for rule in ("Speeding", "Uneven timing"):  # A script keeps no human pace.
         page.get_by_role("checkbox", name=rule).uncheck()
-    expect(stat(page, "Stimuli")).to_have_text("140")
+    expect(stat(page, "Stimuli")).to_have_text(str(4 * count))
     save_draft(page)
     open_study(page)
 
-    study = Study(site, "no-terminal")
-    assert field(page, "Link for volunteers").input_value().endswith("/play/no-terminal/volunteers")
-    with (shared_data / "photos" / "photos.csv").open() as notes:
-        answers = {row["file"]: row["answer"] for row in csv.DictReader(notes)}
+    study = Study(site, slug)
+    assert field(page, "Link for volunteers").input_value().endswith(f"/play/{slug}/volunteers")
     gamers = [
         Gamer(new_page(), "keyboard", right_answers=answers).visit(study).play_round(),
         Gamer(new_page(), "mouse", right_answers=answers).visit(study).play_round(),
@@ -80,7 +90,7 @@ def test_from_real_photos_to_the_report(site, shared_data, new_page, tmp_path):
     verdict = card(page, "Verdict").get_by_role("heading").inner_text()
     report = download(button(page, "Download the report"), tmp_path)
     page.goto(report.as_uri())
-    expect(page.get_by_role("heading", level=1)).to_have_text("No terminal")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"No terminal {count}")
     expect(page.locator("body")).to_contain_text(verdict)
     expect(page.locator("body")).to_contain_text("8 of 16 ratings")
 

@@ -16,6 +16,7 @@ def stored(study):
     return sorted((r["stimulus"], int(r["position"]), int(r["score"])) for r in study.ratings())
 
 
+@pytest.mark.slow
 def test_a_reload_at_every_kind_of_step(site, new_page):
     design = {"verification": VERIFICATION, "training": ["p01.jpg"], "trials_per_round": 2}
     study = short_study(site, break_every=1, questionnaire=["expertise"], **design)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from tests.analysis.triage.test_measures import study
 from tests.docs.blocks import run_page
@@ -14,6 +15,7 @@ def write_fixations(path, photos):
     path.write_text(table((*look, *random.integers(5, 60, 2), 200) for look in looks))
 
 
+@pytest.mark.slow
 def test_the_eye_tracking_page_runs(tmp_path):
     shots = study()["stimulus"].unique().sort()
     for folder, names, file in (("photos", NAMES, "fixations.csv"), ("shots", shots, "shots.csv")):
@@ -28,6 +30,7 @@ def test_the_eye_tracking_page_runs(tmp_path):
     assert len(list((tmp_path / "heat").iterdir())) == 4
 
 
+@pytest.mark.slow
 def test_the_prediction_page_runs(tmp_path):
     for folder, names in (("photos", NAMES), ("new", NAMES[:1]), ("burst", NAMES[:2])):
         draw_folder(tmp_path / folder, names)
