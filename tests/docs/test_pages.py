@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from phototo_rating.results.codebook import COLUMNS
+from phototo_rating.results.table import CODEBOOK
 from phototo_rating.studies.design import Design
 from tests.docs.blocks import blocks, run_page
 from tests.photos import draw_folder, drawn, photo_names
@@ -65,7 +65,7 @@ def test_every_field_of_a_study_is_documented():
 def test_the_export_page_is_the_codebook():
     rows = re.findall(r"^\| `(.+?)` \| (.+) \|$", (ROOT / "docs/export.md").read_text(), re.M)
 
-    assert dict(rows) == COLUMNS
+    assert dict(rows) == CODEBOOK
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

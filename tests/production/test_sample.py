@@ -18,6 +18,14 @@ from tests.server import Server, Study, ok
 SAMPLE = Path(__file__).parent / "sample" / "format-1"
 EXPECTED = json.loads((SAMPLE / "expected.json").read_text())
 KNOWN = EXPECTED["known"]
+# The first format's columns that a migration has moved or renumbered. The facts vouch for them.
+MOVED = {
+    "studies": {"photos", "notes", "problem"},
+    "stimuli": {"content"},
+    "places": {"block", "shuffle"},
+    "snapshots": {"stale"},
+    "jobs": {"id", "key", "payload", "attempts"},
+}
 
 
 def assert_is_whole(server):
@@ -73,8 +81,8 @@ def test_the_first_backup_is_restored_on_postgres_row_for_row(tmp_path, postgres
     now = rows_in(tmp_path / "again.zip")
     for table, rows in rows_in(SAMPLE / "backup.zip").items():
         for row in rows:
-            row.pop("stale", None)  # A restore has each live dataset made again.
-            assert any(row.items() <= other.items() for other in now[table]), (table, row)
+            same = {name: row[name] for name in row.keys() - MOVED.get(table, set())}
+            assert any(same.items() <= other.items() for other in now[table]), (table, row)
         assert len(now[table]) == len(rows), table
     with server:
         assert_is_whole(server)

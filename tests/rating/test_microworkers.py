@@ -33,7 +33,7 @@ def test_a_wrong_link_is_refused(server):
     ]:
         refused = study.try_to_join("workers", **params)
         assert refused.status_code == 422
-        assert f"`{named}`" in refused.json()["detail"]
+        assert f"“{named}”" in refused.json()["detail"]
 
 
 def test_a_worker_without_the_token_continues_but_cannot_read_or_erase(server):

@@ -113,7 +113,7 @@ BAD_ANSWERS = [
     (changed(scale="other"), "appeal"),
     (lambda ratings: {"ratings": ratings[:3]}, "takes 4 ratings, not 3"),
     (lambda ratings: {"ratings": ratings[:3] + ratings[:1]}, "twice"),
-    (lambda ratings: {"agree": True}, "takes 4 ratings"),
+    (lambda ratings: {"agree": True}, "ratings: Fill this in"),
     (lambda ratings: ratings, "named fields"),
 ]
 

@@ -3,7 +3,7 @@ import io
 import polars as pl
 import pytest
 
-from phototo_rating.results.codebook import COLUMNS
+from phototo_rating.results.table import CODEBOOK
 from phototo_rating.studies.study_file import read_design
 from tests.server import MW_SECRET, Study, microworkers, ok, volunteers
 from tests.support import ADMIN_TOKEN, bearer, eventually
@@ -23,7 +23,7 @@ from tests.support import ADMIN_TOKEN, bearer, eventually
         (
             {"verification": {"question": "?", "options": ["1", "2"], "answer": "3"}},
             "verification",
-            "`3`",
+            "“3”",
         ),
         (
             {"sources": {"w": microworkers(secret="${MW_SECRET}")}},
@@ -165,7 +165,9 @@ def test_every_format_exports_the_same_documented_table_with_features(server):
     essentials = [table.select("rater", "stimulus", "score", "kept").rows() for table in tables]
     assert essentials[0] == essentials[1] == essentials[2]
     assert tables[0]["feature_colourfulness"].min() > 0
-    assert [c for c in tables[0].columns if c not in COLUMNS and not c.startswith("feature_")] == []
+    assert [
+        c for c in tables[0].columns if c not in CODEBOOK and not c.startswith("feature_")
+    ] == []
 
 
 def test_a_revoked_or_expired_token_stops_working_on_every_service(server):

@@ -11,7 +11,8 @@ from phototo.study_upload import create_study, wait_until_ready
 from phototo_common.errors import Conflict
 from phototo_rating.crowd.schemas import Crowd
 from phototo_rating.crowd.simulation import simulate
-from phototo_rating.studies.design import Design, Question
+from phototo_rating.steps.material import Question
+from phototo_rating.studies.design import Design
 from phototo_rating.studies.schemas import PhotoNote
 
 PLAYABLE, SIMULATED = "demo", "demo-simulated"

@@ -14,7 +14,7 @@ export interface paths {
         get?: never;
         /**
          * Answer Step
-         * @description Replies once the answer is on disk. Safe to repeat.
+         * @description Takes the answer of that step's kind, and replies once it is on disk. Safe to repeat.
          */
         put: operations["answer_step"];
         post?: never;
@@ -235,26 +235,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/rating/uploads/discard": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Discard Uploads
-         * @description Removes those of these uploads that no study uses.
-         */
-        post: operations["discard_uploads"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/rating/studies": {
         parameters: {
             query?: never;
@@ -296,43 +276,6 @@ export interface paths {
          * @description Erases the study with its images, answers, ledger and datasets. 409 while anyone is owed.
          */
         delete: operations["delete_study"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/rating/studies/{slug}/state": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Set Study State
-         * @description Opening a draft freezes it and discards its test sessions.
-         */
-        put: operations["set_study_state"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/rating/studies/{slug}/copies": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Copy Study */
-        post: operations["copy_study"];
-        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -406,6 +349,100 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/rating/uploads/discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Discard Uploads
+         * @description Removes those of these uploads that no study uses.
+         */
+        post: operations["discard_uploads"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/studies/{slug}/state": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Study State
+         * @description Opening a draft freezes it and discards its test sessions.
+         */
+        put: operations["set_study_state"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/studies/{slug}/copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Copy Study */
+        post: operations["copy_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/studies/{slug}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Jobs
+         * @description The study's background work that is not done, any in trouble first.
+         */
+        get: operations["list_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/studies/{slug}/jobs/{job}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry Job */
+        post: operations["retry_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/rating/study-files/whole": {
         parameters: {
             query?: never;
@@ -440,6 +477,23 @@ export interface paths {
          * @description The photos or groups that these files make, however unfinished the study is.
          */
         post: operations["make_catalogue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/step-kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Step Kinds */
+        get: operations["list_step_kinds"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -577,7 +631,7 @@ export interface paths {
         put?: never;
         /**
          * Freeze Snapshot
-         * @description A dataset for a paper: only a withdrawal changes it.
+         * @description A dataset for a paper: only a withdrawal changes it. An unchanged study gives the same.
          */
         post: operations["freeze_snapshot"];
         delete?: never;
@@ -897,26 +951,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/rating/webhooks/prolific": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Receive Prolific Event
-         * @description Proves itself by its signature.
-         */
-        post: operations["receive_prolific_event"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/rating/studies/{slug}/sources/{name}/subscription": {
         parameters: {
             query?: never;
@@ -931,6 +965,26 @@ export interface paths {
          */
         put: operations["subscribe_to_prolific"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rating/webhooks/prolific": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Receive Prolific Event
+         * @description Proves itself by its signature.
+         */
+        post: operations["receive_prolific_event"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1281,6 +1335,11 @@ export interface components {
             devices: components["schemas"]["DeviceRules"];
         };
         /**
+         * Acknowledgement
+         * @description For a step that asks nothing. An answer that was meant for another step is refused.
+         */
+        Acknowledgement: Record<string, never>;
+        /**
          * Agreement
          * @description Signed, expiring links to the analysis service's study-wide figures.
          */
@@ -1290,62 +1349,10 @@ export interface components {
             /** Reliability Url */
             reliability_url: string;
         };
-        /**
-         * Answer
-         * @description The answer to any step. Each kind of step reads its own fields.
-         */
-        Answer: {
-            /**
-             * Agree
-             * @description Consent.
-             */
-            agree?: boolean | null;
-            /**
-             * Choice
-             * @description An option's index; null for a time-out.
-             */
-            choice?: number | null;
-            /** @description The questionnaire. */
-            profile?: components["schemas"]["Profile"] | null;
-            /**
-             * Ratings
-             * @description Rated trials.
-             */
-            ratings?: components["schemas"]["Rating"][] | null;
-            /**
-             * Pick
-             * @description Paired and triage; null for a triage time-out.
-             */
-            pick?: string | null;
-            /**
-             * Views
-             * @description Beside a pick.
-             */
-            views?: components["schemas"]["View"][] | null;
-            /**
-             * Visits
-             * @description Triage, in order.
-             */
-            visits?: components["schemas"]["Visit"][] | null;
-            /**
-             * Trial Ms
-             * @description The whole trial, while visible.
-             */
-            trial_ms?: number | null;
-            /** Device Pixel Ratio */
-            device_pixel_ratio?: number | null;
-            /** Input Method */
-            input_method?: ("mouse" | "touch" | "pen" | "keyboard") | null;
-            /**
-             * Focus Lost
-             * @description Times.
-             */
-            focus_lost?: number | null;
-        };
         /** Answered */
         Answered: {
             /** Step */
-            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["BreakStep"] | components["schemas"]["TrialStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["DoneStep"];
+            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["BreakStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["MultiStimulusStep"] | components["schemas"]["SingleStimulusStep"] | components["schemas"]["PairedStep"] | components["schemas"]["TriageStep"] | components["schemas"]["DoneStep"];
             feedback: components["schemas"]["Feedback"] | null;
         };
         /** ApprovalRequest */
@@ -1368,6 +1375,31 @@ export interface components {
              * @description By default all who finished, kept or not.
              */
             entries?: number[] | null;
+        };
+        /** Block */
+        Block: {
+            /** Steps */
+            steps: ("trial" | "consent" | "verification" | "instructions" | "question" | "break" | "questionnaire")[];
+            /**
+             * Scales
+             * @description Those that its trials ask. By default, all.
+             * @default []
+             */
+            scales?: string[];
+            /**
+             * Shuffle
+             * @description Such blocks change places from person to person.
+             * @default false
+             */
+            shuffle?: boolean;
+            /**
+             * Settings
+             * @description Fields of its steps that differ from the study's.
+             * @default {}
+             */
+            settings?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
         };
         /** Body_begin_facebook_sign_in */
         Body_begin_facebook_sign_in: {
@@ -1438,8 +1470,9 @@ export interface components {
              */
             preload: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Kind
+             * @default break
+             * @constant
              */
             kind: "break";
         };
@@ -1521,6 +1554,14 @@ export interface components {
             /** Person */
             person: string | null;
         };
+        /** ChoiceAnswer */
+        ChoiceAnswer: {
+            /**
+             * Choice
+             * @description An option's index; null for a time-out.
+             */
+            choice: number | null;
+        };
         /** Comment */
         Comment: {
             /** Rater */
@@ -1570,6 +1611,11 @@ export interface components {
              */
             total: number;
         };
+        /** ConsentAnswer */
+        ConsentAnswer: {
+            /** Agree */
+            agree: boolean;
+        };
         /** ConsentStep */
         ConsentStep: {
             /** Index */
@@ -1581,8 +1627,9 @@ export interface components {
              */
             preload: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Kind
+             * @default consent
+             * @constant
              */
             kind: "consent";
             /** Text */
@@ -1693,13 +1740,6 @@ export interface components {
              */
             method?: "multi-stimulus" | "single-stimulus" | "paired" | "triage";
             /**
-             * Form
-             * @description Of the single-stimulus method.
-             * @default crowd
-             * @enum {string}
-             */
-            form?: "crowd" | "lab";
-            /**
              * Photos
              * @description The folder, relative to the study file.
              * @default photos/
@@ -1727,25 +1767,69 @@ export interface components {
              *     ]
              */
             scales?: components["schemas"]["Scale"][];
+            /** Consent */
+            consent: string;
+            verification?: components["schemas"]["Question"] | null;
+            /** Instructions */
+            instructions?: string | null;
+            /**
+             * Trials Per Round
+             * @description Anchors included.
+             * @default 5
+             */
+            trials_per_round?: number;
+            /**
+             * Fixation Ms
+             * @description 1000 in the lab form.
+             */
+            fixation_ms?: number | null;
+            /**
+             * Form
+             * @description Of the single-stimulus method.
+             * @default crowd
+             * @enum {string}
+             */
+            form?: "crowd" | "lab";
             /**
              * Prompt
              * @description The question of a pair or a triage.
              */
             prompt?: string | null;
-            /** Consent */
-            consent: string;
-            /** About */
-            about?: string | null;
-            /** Instructions */
-            instructions?: string | null;
-            /** Language */
-            language?: string | null;
-            verification?: components["schemas"]["Question"] | null;
+            /**
+             * Pick Limit S
+             * @description Triage.
+             * @default 30
+             */
+            pick_limit_s?: number;
+            /**
+             * Questions After
+             * @description Trial numbers. By default, the last.
+             */
+            questions_after?: number[] | null;
+            /**
+             * Question S
+             * @default 6
+             */
+            question_s?: number;
+            /**
+             * Points Per Question
+             * @default 10
+             */
+            points_per_question?: number;
+            /**
+             * Break Every
+             * @description 50 in the lab form.
+             */
+            break_every?: number | null;
             /**
              * Questionnaire
              * @default []
              */
             questionnaire?: ("age_band" | "country" | "expertise" | "comment")[];
+            /** About */
+            about?: string | null;
+            /** Language */
+            language?: string | null;
             /**
              * @default {
              *       "min_width": 0,
@@ -1765,42 +1849,10 @@ export interface components {
              */
             anchors?: string[];
             /**
-             * Trials Per Round
-             * @description Anchors included.
-             * @default 5
+             * Round
+             * @description Its blocks, in order. By default, the usual ones.
              */
-            trials_per_round?: number;
-            /**
-             * Questions After
-             * @description Trial numbers. By default, the last.
-             */
-            questions_after?: number[] | null;
-            /**
-             * Question S
-             * @default 6
-             */
-            question_s?: number;
-            /**
-             * Points Per Question
-             * @default 10
-             */
-            points_per_question?: number;
-            /**
-             * Fixation Ms
-             * @description 1000 in the lab form.
-             */
-            fixation_ms?: number | null;
-            /**
-             * Break Every
-             * @description 50 in the lab form.
-             */
-            break_every?: number | null;
-            /**
-             * Pick Limit S
-             * @description Triage.
-             * @default 30
-             */
-            pick_limit_s?: number;
+            round?: components["schemas"]["Block"][] | null;
             /**
              * Round Gap H
              * @description Between a person's rounds.
@@ -1809,9 +1861,9 @@ export interface components {
             round_gap_h?: number;
             /**
              * Round Timeout S
-             * @default 300
+             * @description 300, and 3600 in the lab form or with breaks.
              */
-            round_timeout_s?: number;
+            round_timeout_s?: number | null;
             /** Max Active Players */
             max_active_players?: number | null;
             /**
@@ -1847,13 +1899,6 @@ export interface components {
              */
             method?: "multi-stimulus" | "single-stimulus" | "paired" | "triage";
             /**
-             * Form
-             * @description Of the single-stimulus method.
-             * @default crowd
-             * @enum {string}
-             */
-            form?: "crowd" | "lab";
-            /**
              * Photos
              * @description The folder, relative to the study file.
              * @default photos/
@@ -1881,25 +1926,69 @@ export interface components {
              *     ]
              */
             scales?: components["schemas"]["Scale"][];
+            /** Consent */
+            consent: string;
+            verification?: components["schemas"]["Question"] | null;
+            /** Instructions */
+            instructions?: string | null;
+            /**
+             * Trials Per Round
+             * @description Anchors included.
+             * @default 5
+             */
+            trials_per_round?: number;
+            /**
+             * Fixation Ms
+             * @description 1000 in the lab form.
+             */
+            fixation_ms?: number | null;
+            /**
+             * Form
+             * @description Of the single-stimulus method.
+             * @default crowd
+             * @enum {string}
+             */
+            form?: "crowd" | "lab";
             /**
              * Prompt
              * @description The question of a pair or a triage.
              */
             prompt?: string | null;
-            /** Consent */
-            consent: string;
-            /** About */
-            about?: string | null;
-            /** Instructions */
-            instructions?: string | null;
-            /** Language */
-            language?: string | null;
-            verification?: components["schemas"]["Question"] | null;
+            /**
+             * Pick Limit S
+             * @description Triage.
+             * @default 30
+             */
+            pick_limit_s?: number;
+            /**
+             * Questions After
+             * @description Trial numbers. By default, the last.
+             */
+            questions_after?: number[] | null;
+            /**
+             * Question S
+             * @default 6
+             */
+            question_s?: number;
+            /**
+             * Points Per Question
+             * @default 10
+             */
+            points_per_question?: number;
+            /**
+             * Break Every
+             * @description 50 in the lab form.
+             */
+            break_every?: number | null;
             /**
              * Questionnaire
              * @default []
              */
             questionnaire?: ("age_band" | "country" | "expertise" | "comment")[];
+            /** About */
+            about?: string | null;
+            /** Language */
+            language?: string | null;
             /**
              * @default {
              *       "min_width": 0,
@@ -1919,42 +2008,10 @@ export interface components {
              */
             anchors?: string[];
             /**
-             * Trials Per Round
-             * @description Anchors included.
-             * @default 5
+             * Round
+             * @description Its blocks, in order. By default, the usual ones.
              */
-            trials_per_round?: number;
-            /**
-             * Questions After
-             * @description Trial numbers. By default, the last.
-             */
-            questions_after?: number[] | null;
-            /**
-             * Question S
-             * @default 6
-             */
-            question_s?: number;
-            /**
-             * Points Per Question
-             * @default 10
-             */
-            points_per_question?: number;
-            /**
-             * Fixation Ms
-             * @description 1000 in the lab form.
-             */
-            fixation_ms?: number | null;
-            /**
-             * Break Every
-             * @description 50 in the lab form.
-             */
-            break_every?: number | null;
-            /**
-             * Pick Limit S
-             * @description Triage.
-             * @default 30
-             */
-            pick_limit_s?: number;
+            round?: components["schemas"]["Block"][] | null;
             /**
              * Round Gap H
              * @description Between a person's rounds.
@@ -1963,9 +2020,9 @@ export interface components {
             round_gap_h?: number;
             /**
              * Round Timeout S
-             * @default 300
+             * @description 300, and 3600 in the lab form or with breaks.
              */
-            round_timeout_s?: number;
+            round_timeout_s?: number | null;
             /** Max Active Players */
             max_active_players?: number | null;
             /**
@@ -2030,8 +2087,9 @@ export interface components {
              */
             preload: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Kind
+             * @default done
+             * @constant
              */
             kind: "done";
             /**
@@ -2177,15 +2235,13 @@ export interface components {
              */
             preload: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Kind
+             * @default instructions
+             * @constant
              */
             kind: "instructions";
-            /**
-             * Method
-             * @enum {string}
-             */
-            method: "multi-stimulus" | "single-stimulus" | "paired" | "triage";
+            /** Method */
+            method: string;
             /**
              * Text
              * @description The researcher's own words, beside the standard ones.
@@ -2233,7 +2289,7 @@ export interface components {
             device?: components["schemas"]["Device"] | null;
             /**
              * Simulated
-             * @description Refused unless the study is still a draft.
+             * @description A preview or a simulated player: refused once the study is open.
              * @default false
              */
             simulated?: boolean;
@@ -2246,7 +2302,7 @@ export interface components {
              */
             token: string | null;
             /** Step */
-            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["BreakStep"] | components["schemas"]["TrialStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["DoneStep"];
+            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["BreakStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["MultiStimulusStep"] | components["schemas"]["SingleStimulusStep"] | components["schemas"]["PairedStep"] | components["schemas"]["TriageStep"] | components["schemas"]["DoneStep"];
         };
         JsonValue: unknown;
         /**
@@ -2344,6 +2400,27 @@ export interface components {
             /** Entries */
             entries: number[];
         };
+        /** ListedJob */
+        ListedJob: {
+            /** Id */
+            id: number;
+            kind: components["schemas"]["Work"];
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "running" | "failed";
+            /**
+             * Progress
+             * @description From 0 to 1, where the job can tell.
+             */
+            progress: number | null;
+            /**
+             * Error
+             * @description Why its last attempt did not succeed.
+             */
+            error: string | null;
+        };
         /** LoggedAttempt */
         LoggedAttempt: {
             /**
@@ -2356,12 +2433,32 @@ export interface components {
             /** Problem */
             problem: string | null;
         };
-        /** Material */
+        /**
+         * Material
+         * @description What a draft is saved from, beside its design. The reply's `ETag` has its revision.
+         */
         Material: {
             /** Photos */
             photos: components["schemas"]["Photo"][];
             /** Notes */
             notes: components["schemas"]["PhotoNote"][];
+        };
+        /** MethodListed */
+        MethodListed: {
+            /**
+             * Answers
+             * @enum {string}
+             */
+            answers: "scores" | "picks";
+            /** Fewest Conditions */
+            fewest_conditions: number;
+            /** Most Conditions */
+            most_conditions: number;
+            /**
+             * Grouped
+             * @description Its stimuli are a sub-folder's shots.
+             */
+            grouped: boolean;
         };
         /**
          * Microworkers
@@ -2482,6 +2579,50 @@ export interface components {
              */
             api_key?: string | null;
         };
+        /** MultiStimulusStep */
+        MultiStimulusStep: {
+            /** Index */
+            index: number;
+            /**
+             * Preload
+             * @description The image URLs of the next trial.
+             * @default []
+             */
+            preload: string[];
+            /**
+             * Kind
+             * @default trial
+             * @constant
+             */
+            kind: "trial";
+            /** Training */
+            training: boolean;
+            /**
+             * Number
+             * @description From 1, among this round's trials, or among its training.
+             */
+            number: number;
+            /** Total */
+            total: number;
+            /**
+             * Stimuli
+             * @description In screen order.
+             */
+            stimuli: components["schemas"]["Picture"][];
+            /**
+             * Scales
+             * @description Empty where the answer is a pick.
+             */
+            scales: components["schemas"]["ScaleShown"][];
+            /** Fixation Ms */
+            fixation_ms: number;
+            /**
+             * Method
+             * @default multi-stimulus
+             * @constant
+             */
+            method: "multi-stimulus";
+        };
         /** NamedToken */
         NamedToken: {
             /** Id */
@@ -2520,7 +2661,7 @@ export interface components {
         /** NextStep */
         NextStep: {
             /** Step */
-            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["BreakStep"] | components["schemas"]["TrialStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["DoneStep"];
+            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["BreakStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["MultiStimulusStep"] | components["schemas"]["SingleStimulusStep"] | components["schemas"]["PairedStep"] | components["schemas"]["TriageStep"] | components["schemas"]["DoneStep"];
         };
         /**
          * Volunteers
@@ -2655,6 +2796,76 @@ export interface components {
              * @description Who invited you, and who came by your link.
              */
             friends: components["schemas"]["Player"][];
+        };
+        /** PairedAnswer */
+        PairedAnswer: {
+            /**
+             * Trial Ms
+             * @description The whole trial, while visible.
+             */
+            trial_ms?: number | null;
+            /** Device Pixel Ratio */
+            device_pixel_ratio?: number | null;
+            /** Input Method */
+            input_method?: ("mouse" | "touch" | "pen" | "keyboard") | null;
+            /**
+             * Focus Lost
+             * @description Times.
+             */
+            focus_lost?: number | null;
+            /** Pick */
+            pick: string;
+            /** Views */
+            views?: components["schemas"]["View"][] | null;
+        };
+        /** PairedStep */
+        PairedStep: {
+            /** Index */
+            index: number;
+            /**
+             * Preload
+             * @description The image URLs of the next trial.
+             * @default []
+             */
+            preload: string[];
+            /**
+             * Kind
+             * @default trial
+             * @constant
+             */
+            kind: "trial";
+            /** Training */
+            training: boolean;
+            /**
+             * Number
+             * @description From 1, among this round's trials, or among its training.
+             */
+            number: number;
+            /** Total */
+            total: number;
+            /**
+             * Stimuli
+             * @description In screen order.
+             */
+            stimuli: components["schemas"]["Picture"][];
+            /**
+             * Scales
+             * @description Empty where the answer is a pick.
+             */
+            scales: components["schemas"]["ScaleShown"][];
+            /** Fixation Ms */
+            fixation_ms: number;
+            /**
+             * Prompt
+             * @description Null for the default.
+             */
+            prompt: string | null;
+            /**
+             * Method
+             * @default paired
+             * @constant
+             */
+            method: "paired";
         };
         /**
          * Another panel
@@ -2910,6 +3121,8 @@ export interface components {
         };
         /** Progress */
         Progress: {
+            /** Revision */
+            revision: string;
             /** Simulated */
             simulated: boolean;
             /** Sources */
@@ -3112,15 +3325,16 @@ export interface components {
              * @default []
              */
             preload: string[];
-            /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
-             */
-            kind: "question";
             /** Question */
             question: string;
             /** Options */
             options: string[];
+            /**
+             * Kind
+             * @default question
+             * @constant
+             */
+            kind: "question";
             /** Limit Ms */
             limit_ms: number;
             /**
@@ -3133,6 +3347,10 @@ export interface components {
              * @description What a right answer earns.
              */
             points: number;
+        };
+        /** QuestionnaireAnswer */
+        QuestionnaireAnswer: {
+            profile?: components["schemas"]["Profile"] | null;
         };
         /** QuestionnaireItem */
         QuestionnaireItem: {
@@ -3155,8 +3373,9 @@ export interface components {
              */
             preload: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Kind
+             * @default questionnaire
+             * @constant
              */
             kind: "questionnaire";
             /** Items */
@@ -3413,10 +3632,29 @@ export interface components {
              */
             labels: string[] | null;
         };
+        /** ScoresAnswer */
+        ScoresAnswer: {
+            /**
+             * Trial Ms
+             * @description The whole trial, while visible.
+             */
+            trial_ms?: number | null;
+            /** Device Pixel Ratio */
+            device_pixel_ratio?: number | null;
+            /** Input Method */
+            input_method?: ("mouse" | "touch" | "pen" | "keyboard") | null;
+            /**
+             * Focus Lost
+             * @description Times.
+             */
+            focus_lost?: number | null;
+            /** Ratings */
+            ratings: components["schemas"]["Rating"][];
+        };
         /** SessionState */
         SessionState: {
             /** Step */
-            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["BreakStep"] | components["schemas"]["TrialStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["DoneStep"];
+            step: components["schemas"]["ConsentStep"] | components["schemas"]["VerificationStep"] | components["schemas"]["InstructionsStep"] | components["schemas"]["QuestionStep"] | components["schemas"]["BreakStep"] | components["schemas"]["QuestionnaireStep"] | components["schemas"]["MultiStimulusStep"] | components["schemas"]["SingleStimulusStep"] | components["schemas"]["PairedStep"] | components["schemas"]["TriageStep"] | components["schemas"]["DoneStep"];
             /** Points */
             points: number;
             /** Nickname */
@@ -3450,6 +3688,55 @@ export interface components {
             /** Forecasts */
             forecasts: components["schemas"]["Forecast"][];
         };
+        /** SingleStimulusStep */
+        SingleStimulusStep: {
+            /** Index */
+            index: number;
+            /**
+             * Preload
+             * @description The image URLs of the next trial.
+             * @default []
+             */
+            preload: string[];
+            /**
+             * Kind
+             * @default trial
+             * @constant
+             */
+            kind: "trial";
+            /** Training */
+            training: boolean;
+            /**
+             * Number
+             * @description From 1, among this round's trials, or among its training.
+             */
+            number: number;
+            /** Total */
+            total: number;
+            /**
+             * Stimuli
+             * @description In screen order.
+             */
+            stimuli: components["schemas"]["Picture"][];
+            /**
+             * Scales
+             * @description Empty where the answer is a pick.
+             */
+            scales: components["schemas"]["ScaleShown"][];
+            /** Fixation Ms */
+            fixation_ms: number;
+            /**
+             * Method
+             * @default single-stimulus
+             * @constant
+             */
+            method: "single-stimulus";
+            /**
+             * Scales Apart
+             * @description Show the photo first, then the scales without it.
+             */
+            scales_apart: boolean;
+        };
         /** Snapshot */
         Snapshot: {
             /**
@@ -3467,8 +3754,11 @@ export interface components {
              * @description The study has changed since.
              */
             stale: boolean;
-            /** Made At */
-            made_at: string | null;
+            /**
+             * Made At
+             * Format: date-time
+             */
+            made_at: string;
         };
         /**
          * SONA
@@ -3657,6 +3947,11 @@ export interface components {
             /** Progress */
             progress: number;
             /**
+             * Done
+             * @description Its quota is met.
+             */
+            done: boolean;
+            /**
              * Turned Away
              * @description Visits, by reason.
              */
@@ -3727,11 +4022,28 @@ export interface components {
             agreement: components["schemas"]["Agreement"] | null;
             own: components["schemas"]["OwnStatistics"] | null;
         };
+        /** StepKind */
+        StepKind: {
+            /** Name */
+            name: string;
+            /**
+             * Settings
+             * @description Its fields in a design.
+             */
+            settings: string[];
+            /** @description Null unless its trials fill the quota. */
+            method: components["schemas"]["MethodListed"] | null;
+        };
         /** StimulusListed */
         StimulusListed: {
             /** Name */
             name: string;
-            /** Content */
+            /** Photo Id */
+            photo_id: number;
+            /**
+             * Content
+             * @description The name of its photo, or of its group.
+             */
             content: string;
             /** Condition */
             condition: string;
@@ -3763,6 +4075,11 @@ export interface components {
              * @enum {string}
              */
             state: "draft" | "open" | "paused" | "closed";
+            /**
+             * Revision
+             * @description New with each edit. Send it back in `If-Match`.
+             */
+            revision: string;
             /**
              * Ready
              * @description Every stimulus is made.
@@ -3860,6 +4177,11 @@ export interface components {
              */
             state: "draft" | "open" | "paused" | "closed";
             /**
+             * Revision
+             * @description New with each edit. Send it back in `If-Match`.
+             */
+            revision: string;
+            /**
              * Ready
              * @description Every stimulus is made.
              */
@@ -3904,8 +4226,37 @@ export interface components {
              */
             expires_in_days?: number | null;
         };
-        /** TrialStep */
-        TrialStep: {
+        /** TriageAnswer */
+        TriageAnswer: {
+            /**
+             * Trial Ms
+             * @description The whole trial, while visible.
+             */
+            trial_ms?: number | null;
+            /** Device Pixel Ratio */
+            device_pixel_ratio?: number | null;
+            /** Input Method */
+            input_method?: ("mouse" | "touch" | "pen" | "keyboard") | null;
+            /**
+             * Focus Lost
+             * @description Times.
+             */
+            focus_lost?: number | null;
+            /**
+             * Pick
+             * @description Null when the time has run out.
+             */
+            pick: string | null;
+            /** Views */
+            views?: components["schemas"]["View"][] | null;
+            /**
+             * Visits
+             * @description In order.
+             */
+            visits?: components["schemas"]["Visit"][] | null;
+        };
+        /** TriageStep */
+        TriageStep: {
             /** Index */
             index: number;
             /**
@@ -3915,15 +4266,11 @@ export interface components {
              */
             preload: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
+             * Kind
+             * @default trial
+             * @constant
              */
             kind: "trial";
-            /**
-             * Method
-             * @enum {string}
-             */
-            method: "multi-stimulus" | "single-stimulus" | "paired" | "triage";
             /** Training */
             training: boolean;
             /**
@@ -3943,23 +4290,24 @@ export interface components {
              * @description Empty where the answer is a pick.
              */
             scales: components["schemas"]["ScaleShown"][];
-            /**
-             * Prompt
-             * @description A pick's question; null for the default.
-             */
-            prompt: string | null;
             /** Fixation Ms */
             fixation_ms: number;
             /**
-             * Scales Apart
-             * @description Show the photo first, then the scales without it.
+             * Prompt
+             * @description Null for the default.
              */
-            scales_apart: boolean;
+            prompt: string | null;
+            /**
+             * Method
+             * @default triage
+             * @constant
+             */
+            method: "triage";
             /**
              * Pick Limit Ms
              * @description After this long, the pick is null.
              */
-            pick_limit_ms: number | null;
+            pick_limit_ms: number;
         };
         /** VerificationStep */
         VerificationStep: {
@@ -3971,15 +4319,16 @@ export interface components {
              * @default []
              */
             preload: string[];
-            /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
-             */
-            kind: "verification";
             /** Question */
             question: string;
             /** Options */
             options: string[];
+            /**
+             * Kind
+             * @default verification
+             * @constant
+             */
+            kind: "verification";
         };
         /**
          * View
@@ -4023,6 +4372,11 @@ export interface components {
              */
             received: components["schemas"]["Receipt"][];
         };
+        /**
+         * Work
+         * @enum {string}
+         */
+        Work: "prepare" | "set quotas" | "measure" | "simulate" | "screen" | "update datasets" | "delete study" | "discard images" | "send order" | "poll recruiters" | "deliver webhook" | "prolific event" | "facebook event" | "store tombstone";
     };
     responses: never;
     parameters: never;
@@ -4043,7 +4397,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Answer"] | null;
+                "application/json": components["schemas"]["ConsentAnswer"] | components["schemas"]["ChoiceAnswer"] | components["schemas"]["Acknowledgement"] | components["schemas"]["QuestionnaireAnswer"] | components["schemas"]["ScoresAnswer"] | components["schemas"]["PairedAnswer"] | components["schemas"]["TriageAnswer"] | null;
             };
         };
         responses: {
@@ -4079,7 +4433,10 @@ export interface operations {
     join_study: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Random, and as secret as a token. The same key gives the same session. */
+                "idempotency-key"?: string | null;
+            };
             path: {
                 slug: string;
             };
@@ -4428,7 +4785,10 @@ export interface operations {
     put_source: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The study's `ETag`. If it has changed since, 412. */
+                "if-match"?: string | null;
+            };
             path: {
                 slug: string;
                 name: string;
@@ -4634,46 +4994,6 @@ export interface operations {
             };
         };
     };
-    discard_uploads: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": string[];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDocument"];
-                };
-            };
-            /** @description Server Error */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDocument"];
-                };
-            };
-        };
-    };
     list_studies: {
         parameters: {
             query?: never;
@@ -4797,7 +5117,10 @@ export interface operations {
     edit_study: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The study's `ETag`. If it has changed since, 412. */
+                "if-match"?: string | null;
+            };
             path: {
                 slug: string;
             };
@@ -4843,7 +5166,10 @@ export interface operations {
             query?: {
                 abandon_debts?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The study's `ETag`. If it has changed since, 412. */
+                "if-match"?: string | null;
+            };
             path: {
                 slug: string;
             };
@@ -4857,94 +5183,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDocument"];
-                };
-            };
-            /** @description Server Error */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDocument"];
-                };
-            };
-        };
-    };
-    set_study_state: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slug: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Body_set_study_state"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Study"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDocument"];
-                };
-            };
-            /** @description Server Error */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ProblemDocument"];
-                };
-            };
-        };
-    };
-    copy_study: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slug: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["StudyCopy"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Study"];
-                };
             };
             /** @description Client Error */
             "4XX": {
@@ -5122,6 +5360,216 @@ export interface operations {
             };
         };
     };
+    discard_uploads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": string[];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    set_study_state: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The study's `ETag`. If it has changed since, 412. */
+                "if-match"?: string | null;
+            };
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_set_study_state"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    copy_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyCopy"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    list_jobs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedJob"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    retry_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slug: string;
+                job: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
     read_whole_study_file: {
         parameters: {
             query?: never;
@@ -5184,6 +5632,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Catalogue"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    list_step_kinds: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepKind"][];
                 };
             };
             /** @description Client Error */
@@ -5963,7 +6449,10 @@ export interface operations {
     set_spending_cap: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The study's `ETag`. If it has changed since, 412. */
+                "if-match"?: string | null;
+            };
             path: {
                 slug: string;
             };
@@ -6344,18 +6833,17 @@ export interface operations {
             };
         };
     };
-    receive_prolific_event: {
+    subscribe_to_prolific: {
         parameters: {
             query?: never;
             header?: never;
-            path?: never;
+            path: {
+                name: string;
+                slug: string;
+            };
             cookie?: never;
         };
-        requestBody: {
-            content: {
-                "application/octet-stream": string;
-            };
-        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
@@ -6363,7 +6851,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Received"];
+                    "application/json": components["schemas"]["Subscription"];
                 };
             };
             /** @description Client Error */
@@ -6386,17 +6874,18 @@ export interface operations {
             };
         };
     };
-    subscribe_to_prolific: {
+    receive_prolific_event: {
         parameters: {
             query?: never;
             header?: never;
-            path: {
-                name: string;
-                slug: string;
-            };
+            path?: never;
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -6404,7 +6893,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Subscription"];
+                    "application/json": components["schemas"]["Received"];
                 };
             };
             /** @description Client Error */

@@ -13,7 +13,7 @@ export interface StepProps<Name extends StepName> {
   arrivedAt: number;
   /** The server's word on the answer, if it has one. The step then stays until `onLeave`. */
   feedback?: Feedback;
-  guideTo: (name: StepName) => Guide | undefined;
+  guideTo: (name: string) => Guide | undefined;
   onAnswer: (answer: Answer) => void;
   onLeave: () => void;
 }

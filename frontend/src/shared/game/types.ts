@@ -1,9 +1,14 @@
-import type { components } from "@/api/rating";
+import type { components, operations } from "@/api/rating";
 
 type Schemas = components["schemas"];
 
 export type About = Schemas["About"];
-export type Answer = Schemas["Answer"];
+export type Answer = NonNullable<
+  operations["answer_step"]["requestBody"]
+>["content"]["application/json"];
+/** What every trial's answer tells of how it was given. */
+export type Evidence = Omit<Schemas["ScoresAnswer"], "ratings">;
+export type TrialAnswer = Exclude<Extract<Answer, Evidence>, Schemas["Acknowledgement"]>;
 export type Device = Schemas["Device"];
 export type Feedback = Schemas["Feedback"];
 export type Picture = Schemas["Picture"];

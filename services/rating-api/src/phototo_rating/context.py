@@ -28,8 +28,11 @@ class Context:
     imaging: ServiceClient
     analysis: ServiceClient
     app: ASGIApp
-    screening: asyncio.Lock = field(default_factory=asyncio.Lock)
-    snapshotting: asyncio.Lock = field(default_factory=asyncio.Lock)
+    jobs_due: asyncio.Event = field(default_factory=asyncio.Event)  # Set it to wake the worker.
+    # Studies take turns at heavy work, a piece at a time.
+    making: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
+    measuring: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(1))
+    pushing: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
     # Players' sessions by token hash, as this replica last saw them.
     sessions: LRUCache[str, Any] = field(default_factory=lambda: LRUCache(10_000))
 

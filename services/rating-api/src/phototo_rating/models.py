@@ -1,8 +1,8 @@
 """The base models and text types of this service's requests and replies."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
 from phototo_common.plain_words import SLUG_PATTERN
 
@@ -26,3 +26,13 @@ class Written(BaseModel):
     """Typed by a researcher: a misspelt field is an error, and `6` serves for `"6"`."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+def _without_repeats(items: list[Any]) -> list[Any]:
+    names = [getattr(item, "name", item) for item in items]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"“{repeated[0]}” is listed twice.")
+    return items
+
+
+Distinct = AfterValidator(_without_repeats)

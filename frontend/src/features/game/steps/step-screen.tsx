@@ -9,7 +9,7 @@ const folders = import.meta.glob<StepKind<StepName>>("./*/index.tsx", {
   import: "default",
 });
 
-function kindNamed(name: StepName) {
+function kindNamed(name: string) {
   const kind = folders[`./${name}/index.tsx`];
   // The server was upgraded under this page. The screen for a crash offers a reload.
   if (!kind) throw new Error(`This build of the game cannot show a ${name} step.`);

@@ -6,15 +6,14 @@ import { useTranslation } from "react-i18next";
 
 import { Loading } from "../components/loading";
 import type { Guide, StepKind, StepProps } from "../step-kind";
-import type { MethodName, TrialStep } from "../types";
+import type { MethodName, StepOf, TrialAnswer, TrialStep } from "../types";
 import { preload, useDecoded } from "./pictures";
 import { Recorder } from "./recorder";
 
-export interface TrialProps<Name extends MethodName> extends Pick<
-  StepProps<Name>,
-  "step" | "onAnswer"
-> {
+export interface TrialProps<Name extends MethodName> {
+  step: StepOf<Name>;
   recorder: Recorder;
+  onAnswer: (answer: TrialAnswer) => void;
 }
 
 interface Method<Name extends MethodName> extends Guide {

@@ -1,5 +1,5 @@
 import { stored } from "../storage";
-import type { Answer } from "../types";
+import type { Evidence } from "../types";
 
 interface View {
   ms: number;
@@ -26,7 +26,7 @@ export class Recorder {
   private readonly log: Log;
   private readonly showing = new Set<string>();
   private countingSince: number | null = null;
-  private inputMethod: Answer["input_method"] = null;
+  private inputMethod: Evidence["input_method"] = null;
 
   /** `owner` tells this player's trial from the same trial of whoever used the tab before. */
   constructor(step: { index: number; stimuli: { id: string }[] }, owner: string) {
@@ -104,7 +104,7 @@ export class Recorder {
     return this.log.visits.slice(0, MOST_VISITS).map((it) => ({ ...it, ms: Math.round(it.ms) }));
   }
 
-  evidence(): Answer {
+  evidence(): Evidence {
     return {
       trial_ms: Math.round(this.elapsed()),
       device_pixel_ratio: devicePixelRatio,

@@ -6,27 +6,30 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 
 from phototo_common.web.service import create_service
-from phototo_rating import worker
+from phototo_rating import listeners  # noqa: F401
 from phototo_rating.access import routes as access_routes
 from phototo_rating.access.service import publish_grants
 from phototo_rating.api.operation import RatingOperation
 from phototo_rating.api.pages import serve_client
-from phototo_rating.assignment import leases
-from phototo_rating.backup import tombstones
+from phototo_rating.assignment import leases, quotas
 from phototo_rating.context import open_context
 from phototo_rating.crowd import background as crowd
 from phototo_rating.crowd import routes as crowd_routes
 from phototo_rating.facebook import profiles as facebook
 from phototo_rating.facebook import routes as facebook_routes
-from phototo_rating.lifecycle import images, preparation
+from phototo_rating.jobs import worker
+from phototo_rating.jobs.outbox import Work
+from phototo_rating.lifecycle import deletion, images, preparation
+from phototo_rating.lifecycle import routes as lifecycle_routes
 from phototo_rating.outside import inbox
-from phototo_rating.payments import orders, reconciling, sending
-from phototo_rating.payments import prolific_events as prolific
+from phototo_rating.payments import orders, prolific_events, reconciling, sending
 from phototo_rating.payments import routes as payments_routes
 from phototo_rating.play import routes as play_routes
+from phototo_rating.play import tombstones
+from phototo_rating.results import datasets, screening, snapshots
 from phototo_rating.results import routes as results_routes
-from phototo_rating.results import screening, snapshots
 from phototo_rating.settings import RatingSettings
+from phototo_rating.steps import routes as steps_routes
 from phototo_rating.studies import design_routes
 from phototo_rating.studies import routes as studies_routes
 from phototo_rating.webhooks import delivery
@@ -36,7 +39,9 @@ from phototo_rating.webhooks import routes as webhooks_routes
 ROUTERS = (
     play_routes.router,
     studies_routes.router,
+    lifecycle_routes.router,
     design_routes.router,
+    steps_routes.router,
     results_routes.router,
     crowd_routes.router,
     payments_routes.router,
@@ -45,23 +50,24 @@ ROUTERS = (
     access_routes.router,
 )
 
-JOBS: dict[str, worker.Handler] = {
-    "prepare": preparation.prepare,
-    "measure": preparation.measure,
-    "simulate": crowd.run,
-    "discard images": images.discard_images,
-    "discard dataset": snapshots.discard_dataset,
-    "erase rater": snapshots.erase_rater,
-    "send order": sending.send,
-    "poll recruiters": reconciling.poll,
-    "deliver webhook": delivery.deliver,
-    "prolific event": inbox.handler(prolific.react),
-    "facebook event": inbox.handler(facebook.react),
-    tombstones.JOB: tombstones.store,
+JOBS: dict[Work, worker.Handler] = {
+    Work.PREPARE: preparation.prepare,
+    Work.SET_QUOTAS: quotas.set_all,
+    Work.MEASURE: preparation.measure,
+    Work.SIMULATE: crowd.run,
+    Work.SCREEN: screening.screen,
+    Work.UPDATE_DATASETS: datasets.update_datasets,
+    Work.DELETE_STUDY: deletion.clear_away,
+    Work.DISCARD_IMAGES: images.discard_images,
+    Work.SEND_ORDER: sending.send,
+    Work.POLL_RECRUITERS: reconciling.poll,
+    Work.DELIVER_WEBHOOK: delivery.deliver,
+    Work.PROLIFIC_EVENT: inbox.handler(prolific_events.react),
+    Work.FACEBOOK_EVENT: inbox.handler(facebook.react),
+    Work.STORE_TOMBSTONE: tombstones.store,
 }
-
 SECONDS_BETWEEN: dict[worker.Chore, float] = {
-    screening.screen_pending: 1,
+    screening.start_due: 1,
     snapshots.refresh_stale: 1,
     leases.expire_everywhere: 2,
     publish_grants: 5,

@@ -28,7 +28,7 @@ class RatingOperation(Operation):
 
     async def check_ready(self, app: FastAPI) -> None:
         """The database alone: answers are stored while everything else is down."""
-        await app.state.context.db.read(lambda connection: connection.scalar(select(1)))
+        await app.state.context.db.look_up(lambda connection: connection.scalar(select(1)))
 
     async def measure(self, app: FastAPI, registry: CollectorRegistry) -> None:
         up = Gauge("phototo_database_up", "Whether the database answers.", registry=registry)
@@ -42,6 +42,7 @@ def _measure_backlog(connection: Connection, registry: CollectorRegistry) -> Non
     for kind, count in connection.execute(select(jobs.c.kind, func.count()).group_by(jobs.c.kind)):
         waiting.labels(kind).set(count)
     for name, meaning, which in (
+        ("failed_jobs", "Background jobs that are not tried any more.", jobs.c.state == "failed"),
         ("unscreened_players", "Players who await a verdict.", participants.c.screen_due > 0),
         ("active_players", "Rounds that are being played.", rounds.c.state == "playing"),
     ):

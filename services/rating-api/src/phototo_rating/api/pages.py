@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from sqlalchemy import Connection
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 
@@ -32,12 +33,12 @@ def serve_client(app: FastAPI, folder: Path) -> None:
     async def game(request: Request, context: Ctx, slug: Slug, source: str) -> Response:
         head = ""
         with suppress(Problem):  # The game itself says what is wrong with a link.
-            study = await context.db.read(blueprint.by_slug, slug)
+            study = await context.db.look_up(blueprint.by_slug, slug)
             if not study.is_draft:
                 link, params = link_to(context, study, source), request.query_params
                 if lasting := await study.source(source).lasting_params(params, link, context):
                     return RedirectResponse(f"{request.url.path}?{urlencode(lasting)}", 303)
-                head = _share_preview(study, context.settings)
+                head = await context.db.look_up(_share_preview, study, context.settings)
         return page("index.html", head)
 
     @router.get("/console/{path:path}")
@@ -53,7 +54,7 @@ def serve_client(app: FastAPI, folder: Path) -> None:
     app.mount("/assets", GZipMiddleware(assets, compresslevel=6))
 
 
-def _share_preview(study: Blueprint, settings: RatingSettings) -> str:
+def _share_preview(connection: Connection, study: Blueprint, settings: RatingSettings) -> str:
     """Without `og:url`, which would take the place of a shared link and drop its invitation."""
     tags = {"og:type": "website", "og:site_name": "Phototo", "og:title": study.design.title}
     tags |= {
@@ -61,8 +62,10 @@ def _share_preview(study: Blueprint, settings: RatingSettings) -> str:
         "fb:app_id": settings.facebook_app_id or "",
     }
     # A training photo, since one that is to be rated must not be seen beforehand.
-    for unit in study.blocks[0].training[:1]:
-        picture = study.pictures[unit.stimuli[0]]
+    aside = (unit for units in study.set_aside.values() for unit in units)
+    if unit := next((unit for unit in aside if unit.role == "training"), None):
+        study.load_stimuli(connection, unit.stimuli)
+        picture = study.stimuli[unit.stimuli[0]].picture
         tags["og:image"] = settings.link(picture.url)
         tags |= {"og:image:width": str(picture.width), "og:image:height": str(picture.height)}
     return "".join(

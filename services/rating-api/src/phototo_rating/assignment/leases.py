@@ -2,20 +2,30 @@
 
 import time
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    bindparam,
+    exists,
+    func,
+    select,
+    update,
+)
 
+from phototo_rating import clock, events
 from phototo_rating.assignment import places
 from phototo_rating.context import Context
-from phototo_rating.results.snapshots import mark_stale
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.play import answers, rounds
-from phototo_rating.tables.studies import studies
 
 _PLAYING = (rounds.c.state == "playing") & (rounds.c.study_id == bindparam("study"))
+_LATELY = (bindparam("cutoff", type_=Double), bindparam("horizon", type_=Double))
 # An answer renews the lease just by being stored, which keeps answering to one statement.
-_SILENT = (rounds.c.started_at < bindparam("cutoff")) & ~exists().where(
-    answers.c.round_id == rounds.c.id, answers.c.answered_at >= bindparam("cutoff")
+_SILENT = ~rounds.c.started_at.between(*_LATELY) & ~exists().where(
+    answers.c.round_id == rounds.c.id, answers.c.answered_at.between(*_LATELY)
 )
 _ACTIVE: Select[int] = select(func.count()).select_from(rounds).where(_PLAYING)
 _ANY_SILENT = select(rounds.c.id).where(_PLAYING, _SILENT).limit(1)
@@ -27,8 +37,7 @@ def active_players(connection: Connection, study_id: int) -> int:
 
 def expire(connection: Connection, study: Blueprint) -> int:
     """Frees the places of silent rounds, under the study's lock. Their players may still finish."""
-    cutoff = time.time() - study.design.round_timeout_s
-    return lapse(connection, study.id, _SILENT, {"cutoff": cutoff})
+    return lapse(connection, study.id, _SILENT, _lately(study))
 
 
 def lapse(
@@ -43,10 +52,11 @@ def lapse(
         lapsing.returning(rounds.c.source, rounds.c.claims),
         {"study": study_id, **(parameters or {})},
     ).all()
-    for source, claims in freed:
-        places.change_claims(connection, study_id, source, claims, -1)
     if freed:
-        mark_stale(connection, study_id)
+        places.move(
+            connection, study_id, [places.Move(source, claims, -1) for source, claims in freed]
+        )
+        events.emit(connection, events.ResultsChanged(study_id))
     return len(freed)
 
 
@@ -64,14 +74,15 @@ async def expire_everywhere(context: Context) -> None:
         await context.db.write(expire_locked, study)
 
 
+def _lately(study: Blueprint) -> dict[str, float]:
+    return {"cutoff": time.time() - study.lease_s, "horizon": clock.horizon(study.lease_s)}
+
+
 def _with_silent_rounds(connection: Connection) -> list[Blueprint]:
-    playing = select(rounds.c.study_id).where(rounds.c.state == "playing")
-    found = select(studies.c.id, studies.c.revision).where(studies.c.id.in_(playing))
-    active = [blueprint.by_revision(connection, *row) for row in connection.execute(found).all()]
+    playing = select(rounds.c.study_id).where(rounds.c.state == "playing").distinct()
+    active = (blueprint.current(connection, each) for each in connection.scalars(playing).all())
     return [
         study
-        for study in active
-        if connection.scalar(
-            _ANY_SILENT, {"study": study.id, "cutoff": time.time() - study.design.round_timeout_s}
-        )
+        for study in filter(None, active)
+        if connection.scalar(_ANY_SILENT, {"study": study.id, **_lately(study)})
     ]

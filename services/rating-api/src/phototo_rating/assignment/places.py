@@ -2,19 +2,36 @@
 
 import random
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
-from phototo_rating.studies.design import Design
-from phototo_rating.studies.units import Unit
-from phototo_rating.tables.assignment import places
+from phototo_rating.assignment import policy
+from phototo_rating.steps.material import Unit
+from phototo_rating.storage.database import in_parts
+from phototo_rating.tables.assignment import places, quotas
+from phototo_rating.tables.play import rounds
+from phototo_rating.tables.studies import units
 
 
-class Place(NamedTuple):
+@dataclass(slots=True)
+class Place:
     unit: int
+    target: int
     claimed: int
+    kept: int
     layouts: list[int]
+
+    @property
+    def met(self) -> int:
+        return min(self.kept, self.target)
+
+
+class Offer(NamedTuple):
+    block: int
+    place: Place
+    unit: Unit
 
 
 class Claim(NamedTuple):
@@ -22,33 +39,32 @@ class Claim(NamedTuple):
     layout: int
 
 
+class Move(NamedTuple):
+    """One round's claims, given back with -1 and taken with +1."""
+
+    source: str
+    claims: Sequence[Claim]
+    claimed: int
+    kept: int = 0
+
+
 _OWN = (places.c.study_id == bindparam("study")) & (places.c.source == bindparam("of"))
+_PLACES = select(*places.c["unit", "target", "claimed", "kept", "layouts"]).where(_OWN)
 _NEEDIEST = (
-    select(places.c.unit, places.c.claimed, places.c.layouts)
-    .where(_OWN, places.c.block == bindparam("in_block"))
-    .order_by(places.c.claimed, places.c.shuffle)
+    _PLACES.add_columns(*units.c["stimuli", "scales"])
+    .join(units, (units.c.study_id == places.c.study_id) & (units.c.number == places.c.unit))
+    .where(places.c.block == bindparam("in_block"))
+    .order_by(places.c.priority.desc())
     .limit(bindparam("count"))
 )
-_SOME = select(places.c.unit, places.c.claimed, places.c.layouts).where(
-    _OWN, places.c.unit.in_(bindparam("units", expanding=True))
-)
-_UNMET = (
-    select(places.c.unit).where(_OWN, places.c.kept < bindparam("target")).limit(bindparam("count"))
-)
+_SOME = _PLACES.where(places.c.unit.in_(bindparam("units", expanding=True)))
 _SET = update(places).where(_OWN, places.c.unit == bindparam("number"))
-_ADD_KEPT = _SET.values(kept=places.c.kept + bindparam("change"))
-
-
-def create(
-    connection: Connection, study_id: int, sources: Iterable[str], units: Sequence[Unit]
-) -> None:
-    rows = [
-        {"study_id": study_id, "source": source, "unit": number, "block": unit.block}
-        | {"claimed": 0, "kept": 0, "shuffle": random.random(), "layouts": [0] * len(unit.stimuli)}
-        for source in sources
-        for number, unit in enumerate(units)
-    ]
-    connection.execute(insert(places), rows)
+_ADD_MET = (
+    update(quotas)
+    .where(quotas.c.study_id == bindparam("study"), quotas.c.source == bindparam("of"))
+    .values(met=quotas.c.met + bindparam("gained"))
+    .returning(quotas)
+)
 
 
 def neediest(
@@ -58,11 +74,21 @@ def neediest(
     block: int,
     count: int,
     seen: Collection[int],
-) -> list[Place]:
-    """The least claimed units that this person has not had, ties in random order."""
+) -> list[Offer]:
+    """The units of highest priority that this person has not had."""
     wanted = {"study": study_id, "of": source, "in_block": block, "count": count + len(seen)}
-    rows = connection.execute(_NEEDIEST, wanted).all()
-    return [Place(*row) for row in rows if row.unit not in seen][:count]
+    rows = [row for row in connection.execute(_NEEDIEST, wanted).all() if row[0] not in seen]
+    return [
+        Offer(block, Place(*place), Unit(shown, asked)) for *place, shown, asked in rows[:count]
+    ]
+
+
+def some(connection: Connection, study_id: int, source: str, numbers: Iterable[int]) -> list[Place]:
+    return [
+        Place(*row)
+        for part in in_parts(numbers)
+        for row in connection.execute(_SOME, {"study": study_id, "of": source, "units": part})
+    ]
 
 
 def claim(
@@ -72,64 +98,52 @@ def claim(
     claims = []
     for place in chosen:
         fewest = min(place.layouts)
-        rarest = [layout for layout, count in enumerate(place.layouts) if count == fewest]
-        claims.append(Claim(place.unit, random.choice(rarest)))
-    _move(connection, study_id, source, chosen, claims, +1)
+        layout = random.choice([row for row, count in enumerate(place.layouts) if count == fewest])
+        place.claimed += 1
+        place.layouts[layout] += 1
+        claims.append(Claim(place.unit, layout))
+    _store(connection, study_id, source, chosen)
     return claims
 
 
-def change_claims(
-    connection: Connection, study_id: int, source: str, claims: Sequence[Claim], change: int
-) -> None:
-    """Gives places back with -1, and takes them again with +1."""
-    wanted = {"study": study_id, "of": source, "units": [unit for unit, _ in claims]}
-    current = [Place(*row) for row in connection.execute(_SOME, wanted)]
-    _move(connection, study_id, source, current, claims, change)
+def move(connection: Connection, study_id: int, moves: Sequence[Move]) -> list[str]:
+    """Returns the sources that are done through it."""
+    done = []
+    for source in sorted({each.source for each in moves}):
+        own = [each for each in moves if each.source == source]
+        numbers = {unit for each in own for unit, _ in each.claims}
+        by_unit = {place.unit: place for place in some(connection, study_id, source, numbers)}
+        met_before = sum(place.met for place in by_unit.values())
+        for _, claims, claimed, kept in own:
+            for unit, layout in claims:
+                place = by_unit[unit]
+                place.claimed += claimed
+                place.layouts[layout] += claimed
+                place.kept += kept
+        _store(connection, study_id, source, by_unit.values())
+        if gained := sum(place.met for place in by_unit.values()) - met_before:
+            quota = connection.execute(
+                _ADD_MET, {"study": study_id, "of": source, "gained": gained}
+            )
+            if policy.is_done(quota.one()):
+                done.append(source)
+    return done
 
 
-def change_kept(connection: Connection, study_id: int, changes: dict[tuple[str, int], int]) -> None:
-    rows = [
-        {"study": study_id, "of": source, "number": unit, "change": change}
-        for (source, unit), change in changes.items()
-        if change
+def give_back(connection: Connection, study_id: int, which: ColumnElement[bool]) -> None:
+    """The places of these rounds, which are about to be deleted."""
+    held = select(*rounds.c["source", "claims", "kept"]).where(which, rounds.c.holds)
+    moves = [
+        Move(source, claims, -1, -bool(kept)) for source, claims, kept in connection.execute(held)
     ]
-    if rows:
-        connection.execute(_ADD_KEPT, rows)
+    move(connection, study_id, moves)
 
 
-def unmet(connection: Connection, study_id: int, source: str, target: int, count: int) -> set[int]:
-    """Up to `count` units that still lack kept ratings."""
-    wanted = {"study": study_id, "of": source, "target": target, "count": count}
-    return set(connection.scalars(_UNMET, wanted))
-
-
-def target_of_row(design: Design) -> Any:
-    targets = {name: source.ratings_per_stimulus for name, source in design.sources.items()}
-    return case(targets, value=places.c.source)
-
-
-def progress(connection: Connection, study_id: int, design: Design) -> float:
-    target = target_of_row(design)
-    met = case((places.c.kept < target, places.c.kept), else_=target)
-    query = select(func.sum(met), func.sum(target)).where(places.c.study_id == study_id)
-    kept, wanted = connection.execute(query).one()
-    return float(kept / wanted) if wanted else 0.0
-
-
-def _move(
-    connection: Connection,
-    study_id: int,
-    source: str,
-    current: Sequence[Place],
-    claims: Sequence[Claim],
-    change: int,
-) -> None:
-    layouts = dict(claims)
-    for place in current:
-        place.layouts[layouts[place.unit]] += change
+def _store(connection: Connection, study_id: int, source: str, changed: Iterable[Place]) -> None:
     rows = [
-        {"study": study_id, "of": source, "number": place.unit, "shuffle": random.random()}
-        | {"claimed": place.claimed + change, "layouts": place.layouts}
-        for place in current
+        {"study": study_id, "of": source, "number": place.unit, "layouts": place.layouts}
+        | {"claimed": place.claimed, "kept": place.kept}
+        | {"priority": policy.priority(place.target, place.claimed)}
+        for place in changed
     ]
     connection.execute(_SET, rows)

@@ -5,45 +5,63 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from phototo_rating.assignment import leases, places
-from phototo_rating.assignment.places import Claim, Place
+from phototo_rating.assignment import leases, places, policy, quotas
+from phototo_rating.assignment.places import Claim, Offer
 from phototo_rating.endings import Ending
+from phototo_rating.steps.material import Unit
 from phototo_rating.studies.blueprint import Blueprint
 
 
 class Reservation(NamedTuple):
     claims: list[Claim]
-    padding: list[int]  # Units that fill a paid round, outside the quota.
+    numbers: list[int]  # Of the claimed units, and of those that only fill a paid round.
+    by_block: dict[int, list[Unit]]
 
 
 def reserve(
     connection: Connection, study: Blueprint, source: str, seen: Collection[int]
 ) -> Reservation | Ending:
     """Call under the study's lock."""
-    target = study.source(source).ratings_per_stimulus
     offered = _offer(connection, study, source, seen)
-    short = not offered or any(place.claimed >= target for place in offered)
+    short = not offered or not all(map(_is_needed, offered))
     if short and leases.expire(connection, study):
         offered = _offer(connection, study, source, seen)
-    if needed := [place for place in offered if place.claimed < target]:
-        spare = [place.unit for place in offered if place.claimed >= target]
-        claims = places.claim(connection, study.id, source, needed)
-        return Reservation(claims, spare if study.source(source).paid else [])
-    unmet = places.unmet(connection, study.id, source, target, count=len(seen) + 1)
-    if not unmet:
-        return "full"
-    return "busy" if unmet.difference(seen) else "exhausted"
+    needed = list(filter(_is_needed, offered))
+    if not needed:
+        return _why_none(connection, study, source, seen)
+    padding = [each for each in offered if not _is_needed(each) and study.source(source).paid]
+    claims = places.claim(connection, study.id, source, [each.place for each in needed])
+    by_block: dict[int, list[Unit]] = {}
+    for (block, _, unit), (_, layout) in zip(needed, claims, strict=True):
+        by_block.setdefault(block, []).append(unit._replace(layout=layout))
+    for block, _, unit in padding:
+        by_block.setdefault(block, []).append(unit._replace(role="padding"))
+    return Reservation(claims, [each.place.unit for each in needed + padding], by_block)
+
+
+def _is_needed(offer: Offer) -> bool:
+    return offer.place.claimed < offer.place.target
 
 
 def _offer(
     connection: Connection, study: Blueprint, source: str, seen: Collection[int]
-) -> list[Place]:
+) -> list[Offer]:
     cap = study.design.max_active_players
     if cap and leases.active_players(connection, study.id) >= cap:
         return []
-    count = study.design.trials_per_round - len(study.design.anchors)
     return [
-        place
-        for block in range(len(study.blocks))
-        for place in places.neediest(connection, study.id, source, block, count, seen)
+        offer
+        for block, count in study.round_size.items()
+        for offer in places.neediest(connection, study.id, source, block, count, seen)
     ]
+
+
+def _why_none(
+    connection: Connection, study: Blueprint, source: str, seen: Collection[int]
+) -> Ending:
+    quota = quotas.of_study(connection, study.id)[source]
+    if policy.is_done(quota):
+        return "full"
+    had = places.some(connection, study.id, source, seen)
+    lacking_elsewhere = quota.wanted - quota.met - sum(place.target - place.met for place in had)
+    return "busy" if lacking_elsewhere or quota.unset else "exhausted"

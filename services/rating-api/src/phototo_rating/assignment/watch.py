@@ -1,25 +1,31 @@
 """A study as it runs: the funnel, the quotas, who is playing and what is left."""
 
 import time
+from collections.abc import Iterator
 from datetime import datetime
 from math import ceil
 
 from pydantic import Field
 from sqlalchemy import Connection, case, func, select
 
+from phototo_rating.assignment import policy, quotas
 from phototo_rating.assignment.funnel import FunnelRow, funnel
+from phototo_rating.clock import seconds_since
 from phototo_rating.models import Reply
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.assignment import places, refusals
 from phototo_rating.tables.play import answers, participants, rounds
+from phototo_rating.tables.studies import photos, stimuli, units
 
 PACE_WINDOW_S = 3600
 PLAYERS_LISTED = 200
+LACKING = case((places.c.kept < places.c.target, places.c.target - places.c.kept), else_=0)
 
 
 class SourceProgress(FunnelRow):
     target: int = Field(description="Kept ratings of each unit.")
     progress: float
+    done: bool = Field(description="Its quota is met.")
     turned_away: dict[str, int] = Field(description="Visits, by reason.")
     excluded_rounds: dict[str, int] = Field(description="By rule; abandoned ones as `incomplete`.")
     loss_rate: float | None = Field(description="The share of ended rounds that were not kept.")
@@ -39,6 +45,7 @@ class Playing(Reply):
 
 
 class Progress(Reply):
+    revision: str
     simulated: bool
     sources: list[SourceProgress]
     active: int
@@ -65,24 +72,39 @@ def progress(connection: Connection, study: Blueprint) -> Progress:
         .where(rounds.c.state == "playing", rounds.c.study_id == study.id)
         .order_by(rounds.c.id.desc())
     ).all()
+    sums = quotas.of_study(connection, study.id)
     return Progress(
+        revision=study.revision,
         simulated=study.is_draft,
-        sources=[source_progress(connection, study, row) for row in funnel(connection, study)],
+        sources=[
+            _source_progress(connection, study, row, sums[row.source])
+            for row in funnel(connection, study)
+            if row.source in sums
+        ],
         active=len(playing),
         playing=[Playing(**row._mapping) for row in playing[:PLAYERS_LISTED]],
     )
 
 
-def source_progress(connection: Connection, study: Blueprint, people: FunnelRow) -> SourceProgress:
+def _source_progress(
+    connection: Connection, study: Blueprint, people: FunnelRow, quota: quotas.Quota
+) -> SourceProgress:
     own = {"study_id": study.id, "source": people.source}
-    target = study.source(people.source).ratings_per_stimulus
-    lacking = case((places.c.kept < target, target - places.c.kept), else_=0)
-    counts = select(func.sum(lacking), func.max(lacking)).select_from(places).filter_by(**own)
-    missing, most_missing = connection.execute(counts).one()
+    lacking = select(places.c.block, func.sum(LACKING), func.max(LACKING)).filter_by(**own)
+    # Nobody rates a unit twice, so the unit that lacks most takes that many rounds.
+    to_keep = max(
+        (
+            max(total / study.round_size[block], most)
+            for block, total, most in connection.execute(lacking.group_by(places.c.block))
+        ),
+        default=0,
+    )
     recent = rounds.c.finished_at > time.time() - PACE_WINDOW_S
+    seconds = rounds.c.finished_at - rounds.c.started_at
+    timed = case((seconds >= 0, seconds))  # Not across a clock's being set back.
     ended = connection.execute(
         select(rounds.c.state, rounds.c.kept, rounds.c.excluded_by, func.count().label("rounds"))
-        .add_columns(func.sum(rounds.c.finished_at - rounds.c.started_at).label("seconds"))
+        .add_columns(func.sum(timed).label("seconds"), func.count(timed).label("timed"))
         .add_columns(func.count(case((recent, 1))).label("recent"))
         .add_columns(func.min(case((recent, rounds.c.started_at))).label("since"))
         .where(rounds.c.state.in_(["lapsed", "finished"]))
@@ -96,47 +118,53 @@ def source_progress(connection: Connection, study: Blueprint, people: FunnelRow)
     }
     kept = next((row for row in ended if row.kept), None)
     lost, kept_rounds = sum(excluded.values()), kept.rounds if kept else 0
-    finished = [row for row in ended if row.state == "finished"]
-    a_round = (study.design.trials_per_round - len(study.design.anchors)) * len(study.blocks)
-    to_keep = max(missing / a_round, most_missing)  # Nobody rates a unit twice.
+    finished = [row for row in ended if row.state == "finished" and row.timed]
     turned_away = select(refusals.c.reason, refusals.c.visits).filter_by(**own)
     return SourceProgress(
         **dict(people),
-        target=target,
-        progress=1 - missing / (target * len(study.units)),
+        target=quota.target,
+        progress=quota.met / quota.wanted if quota.wanted else 0,
+        done=policy.is_done(quota),
         turned_away=dict(connection.execute(turned_away).all()),
         excluded_rounds=excluded,
         loss_rate=lost / (lost + kept_rounds) if lost + kept_rounds else None,
         rounds_needed=ceil(to_keep * (1 + lost / kept_rounds if kept_rounds else 1)),
         round_seconds=(
-            sum(row.seconds for row in finished) / sum(row.rounds for row in finished)
+            sum(row.seconds for row in finished) / sum(row.timed for row in finished)
             if finished and not study.is_draft
             else None
         ),
         seconds_left=(
-            to_keep * (time.time() - kept.since) / kept.recent if kept and kept.recent else None
+            to_keep * seconds_since(kept.since) / kept.recent if kept and kept.recent else None
         ),
     )
 
 
 def quota(connection: Connection, study: Blueprint) -> Quota:
-    own = select(*places.c["source", "kept", "claimed"]).filter_by(study_id=study.id)
-    rows = connection.execute(own.order_by(places.c.unit)).all()
-    return Quota(
-        content=[unit.content for unit in study.units],
-        label=[_label(study, number) for number in range(len(study.units))],
-        kept={name: [r.kept for r in rows if r.source == name] for name in study.design.sources},
-        claimed={
-            name: [r.claimed for r in rows if r.source == name] for name in study.design.sources
-        },
+    kept = {name: [0] * study.unit_count for name in study.design.sources}
+    claimed = {name: [0] * study.unit_count for name in study.design.sources}
+    begun = select(*places.c["source", "unit", "kept", "claimed"]).where(
+        places.c.study_id == study.id, places.c.source.in_(kept), places.c.claimed > 0
     )
+    for source, unit, *counts in connection.execute(begun):
+        kept[source][unit], claimed[source][unit] = counts
+    named = list(_unit_names(connection, study))
+    content, label = [names[0] for names in named], [", ".join(names) for names in named]
+    return Quota(content=content, label=label, kept=kept, claimed=claimed)
 
 
-def _label(study: Blueprint, number: int) -> str:
-    unit = study.units[number]
-    parts = [unit.content]
-    if len(unit.stimuli) < len(study.design.conditions):
-        parts.append(" / ".join(study.conditions[stimulus] for stimulus in unit.stimuli))
-    if len(study.blocks) > 1:
-        parts.append(study.scales[unit.block].name)
-    return ", ".join(parts)
+def _unit_names(connection: Connection, study: Blueprint) -> Iterator[list[str]]:
+    """Its photo, then whatever tells it from that photo's other units."""
+    own = select(stimuli.c.id, photos.c.name, stimuli.c.condition).join(photos)
+    of_stimulus = {
+        row[0]: row for row in connection.execute(own.where(stimuli.c.study_id == study.id))
+    }
+    in_quota = select(units.c.stimuli, units.c.scales).filter_by(study_id=study.id, role=None)
+    several_blocks = len(study.round_size) > 1
+    for shown, scales in connection.execute(in_quota.order_by(units.c.number)):
+        names = [of_stimulus[shown[0]].name]
+        if len(shown) < len(study.design.conditions):
+            names.append(" / ".join(of_stimulus[stimulus].condition for stimulus in shown))
+        if several_blocks:
+            names += [study.scales[scale].name for scale in scales]
+        yield names

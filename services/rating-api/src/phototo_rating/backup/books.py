@@ -41,7 +41,7 @@ def read(connection: Connection) -> Books:
     def rows(query: Select[*tuple[Any, ...]]) -> list[Fields]:
         return [dict(row) for row in connection.execute(query).mappings()]
 
-    opened = studies.c.state != "draft"
+    opened = studies.c.state.not_in(["draft", "deleted"])
     lines = defaultdict(list)
     for line in rows(select(order_lines).order_by(order_lines.c.id)):
         lines[line["order_id"]].append(line)

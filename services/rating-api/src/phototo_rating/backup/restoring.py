@@ -11,9 +11,10 @@ from sqlalchemy import Connection, func, select, update
 from phototo_common.blobs import Blobs
 from phototo_common.errors import Conflict
 from phototo_common.tokens import GRANTS_KEY
-from phototo_rating.backup import rows, tombstones
+from phototo_rating.backup import rows
 from phototo_rating.backup.archive import Manifest, checked_manifest, damaged, table_entry
 from phototo_rating.backup.since import Since
+from phototo_rating.play import tombstones
 from phototo_rating.settings import RatingSettings
 from phototo_rating.storage import opening
 from phototo_rating.tables.play import participants
@@ -85,7 +86,9 @@ def _replace_tables(
     unchecked_ledgers = since.keep_payments(connection)
     since.hide_faces(connection)
     withdrawn = since.erase_withdrawn(connection)
-    connection.execute(update(snapshots).where(snapshots.c.live).values(stale=True))
+    connection.execute(
+        update(snapshots).where(snapshots.c.live).values(changes=snapshots.c.changes + 1)
+    )
     return Restored(manifest, withdrawn, unchecked_ledgers, _raters_by_dataset(connection))
 
 

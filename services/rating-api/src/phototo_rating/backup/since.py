@@ -8,11 +8,12 @@ from sqlalchemy import Connection, delete, select
 from phototo_common.blobs import Blobs
 from phototo_common.errors import NotFound
 from phototo_common.tokens import GRANTS_KEY, Grants, token_hash
-from phototo_rating.backup import books, tombstones
+from phototo_rating import listeners  # noqa: F401
+from phototo_rating.backup import books
 from phototo_rating.facebook.profiles import NO_FACE
 from phototo_rating.keys import Keys, load_keys
 from phototo_rating.payments import safeguards
-from phototo_rating.play import withdrawal
+from phototo_rating.play import tombstones, withdrawal
 from phototo_rating.settings import RatingSettings
 from phototo_rating.storage.opening import has_database, known_revision, migrate, operated
 from phototo_rating.tables.access import tokens

@@ -14,7 +14,9 @@ router = APIRouter(tags=["studies"])
 async def start_simulation(_: Researcher, context: Ctx, slug: Slug, crowd: Crowd) -> Simulation:
     """Adds a simulated crowd to a draft's test sessions."""
     study = await context.db.read(blueprint.by_slug, slug)
-    return await context.db.write(background.start, study, crowd)
+    started = await context.db.write(background.start, study, crowd)
+    context.jobs_due.set()
+    return started
 
 
 @router.get("/studies/{slug}/simulation")

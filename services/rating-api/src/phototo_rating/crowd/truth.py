@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from phototo_common.photo_names import normal_name
-from phototo_rating.studies.design import Design, Question
+from phototo_rating.steps import METHODS
+from phototo_rating.studies.design import Design
 from phototo_rating.studies.schemas import PhotoNote
 
 # In points of a five-point scale.
@@ -26,7 +27,7 @@ class Truth:
         seed: int,
     ) -> None:
         self.design = design
-        spread = SPREAD_OF_SHOTS if design.method == "triage" else SPREAD_OF_VERSIONS
+        spread = SPREAD_OF_SHOTS if METHODS[design.method].grouped else SPREAD_OF_VERSIONS
         self.condition = {s["key"]: s["condition"] for s in stimuli}
         self.content = {s["key"]: s["content"] for s in stimuli}
         self.appeal = {
@@ -36,6 +37,9 @@ class Truth:
             for s in stimuli
         }
         self._questions = {normal_name(note.file): note.question for note in notes}
+        self._verifications = [part.settings.verification for part in design.parts()]
 
-    def question_about(self, stimulus: str) -> Question | None:
-        return self._questions.get(normal_name(self.content[stimulus]))
+    def answer_to(self, question: str, last_seen: str) -> str | None:
+        about_photo = self._questions.get(normal_name(self.content.get(last_seen, "")))
+        known = filter(None, [about_photo, *self._verifications])
+        return next((each.answer for each in known if each.question == question), None)

@@ -48,15 +48,6 @@ def read_signed_request(secret: str, signed_request: str) -> dict[str, Any]:
     raise BadInput("signed_request: It must name HMAC-SHA256 and a `user_id`.")
 
 
-def share_url(settings: RatingSettings, back: str) -> str:
-    """Lacks only the link to share, which goes at its end."""
-    base = settings.facebook_url.rstrip("/")
-    if not settings.facebook_app_id:
-        return f"{base}/sharer/sharer.php?u="
-    query = {"app_id": settings.facebook_app_id, "display": "page", "redirect_uri": back}
-    return f"{base}/dialog/share?{urlencode(query)}&href="
-
-
 class App:
     def __init__(self, settings: RatingSettings) -> None:
         if not (settings.facebook_app_id and settings.facebook_app_secret):

@@ -19,8 +19,8 @@ from phototo_rating.play.session import Session
 from phototo_rating.storage.database import upsert
 from phototo_rating.studies import blueprint
 from phototo_rating.tables.facebook import profiles
-from phototo_rating.tables.jobs import jobs
 from phototo_rating.tables.play import participants
+from phototo_rating.tables.results import erasures
 from phototo_rating.tables.webhooks import receipts
 
 STATE_LIFE_S = 3600
@@ -76,7 +76,7 @@ async def react(context: Context, event: dict[str, Any]) -> Outcome:
 def deletion_is_done(connection: Connection, key: str) -> bool | None:
     """None if there is no such request."""
     receipt = connection.execute(select(receipts).filter_by(key=key, event="deletion")).first()
-    datasets_wait = connection.scalar(select(jobs.c.id).filter_by(kind="erase rater").limit(1))
+    datasets_wait = connection.scalar(select(erasures.c.id).limit(1))
     return None if receipt is None else bool(receipt.outcome and not datasets_wait)
 
 

@@ -13,9 +13,9 @@ from phototo_rating.facebook import profiles
 from phototo_rating.facebook.graph import App, hub_signature, read_signed_request
 from phototo_rating.models import Reply
 from phototo_rating.outside import inbox
+from phototo_rating.outside.inbox import Received
 from phototo_rating.play.routes import Player
 from phototo_rating.tables.facebook import profiles as table
-from phototo_rating.webhooks.routes import Received
 
 STATE = r"^[A-Za-z0-9_-]{1,63}\.[A-Za-z0-9_-]{1,63}\.[0-9]{1,12}\.[0-9a-f]{64}$"
 Key = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]

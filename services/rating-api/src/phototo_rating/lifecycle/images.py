@@ -1,45 +1,63 @@
 """Removes the images that no study uses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from anyio import to_thread
-from sqlalchemy import Column, Connection, select
+from sqlalchemy import ColumnElement, Connection, delete, select
 
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload
-from phototo_rating.studies import spare_photos
-from phototo_rating.tables.studies import stimuli
+from phototo_rating.jobs import outbox
+from phototo_rating.jobs.outbox import Job, Work
+from phototo_rating.storage.database import in_parts
+from phototo_rating.studies import material
+from phototo_rating.tables.studies import stimuli, studies
 
 UPLOADS_KEPT_UNUSED = timedelta(days=7)
-NAMES_A_QUERY = 1000
 
 
-async def discard_images(context: Context, job: Payload) -> None:
-    await _discard_unused(context, "stimuli", stimuli.c.key, job["stimuli"])
-    await discard_uploads(context, job["uploads"])
+def remove_stimuli(connection: Connection, study_id: int, which: ColumnElement[bool]) -> bool:
+    """Returns whether there were any."""
+    keys = connection.scalars(delete(stimuli).where(which).returning(stimuli.c.key)).all()
+    if keys:
+        discard_later(connection, study_id, keys)
+    return bool(keys)
 
 
-async def discard_uploads(context: Context, uploads: Sequence[str]) -> None:
-    """Those that a study uses stay: a copy shares its original's uploads."""
-    if uploads:
-        unused = await context.db.read(spare_photos.not_among, uploads)
-        await _discard_unused(context, "uploads", stimuli.c.upload, unused)
+def discard_later(connection: Connection, study_id: int, keys: Iterable[str]) -> None:
+    outbox.enqueue(connection, Work.DISCARD_IMAGES, study_id, {"stimuli": list(keys)})
+
+
+async def discard_images(context: Context, job: Job) -> None:
+    def unused(connection: Connection, keys: list[str]) -> set[str]:
+        used = select(stimuli.c.key).where(stimuli.c.key.in_(keys))
+        return set(keys).difference(connection.scalars(used))
+
+    for some in in_parts(job.payload["stimuli"]):
+        await _delete(context, "stimuli", await context.db.read(unused, some))
+
+
+async def discard_uploads(context: Context, uploads: Iterable[str]) -> None:
+    """Those that a study holds stay: a copy shares its original's uploads."""
+
+    def unused(connection: Connection) -> set[str]:
+        left = set(uploads)
+        present = select(studies.c.id).where(studies.c.state != "deleted")
+        for study_id in connection.scalars(present).all() if left else []:
+            left -= material.uploads(connection, study_id)
+        return left
+
+    await _delete(context, "uploads", await context.db.read(unused))
 
 
 async def sweep_uploads(context: Context) -> None:
-    uploads = await to_thread.run_sync(context.blobs.list, "uploads")
-    cutoff = datetime.now(UTC) - UPLOADS_KEPT_UNUSED
-    old = [key.removeprefix("uploads/") for key, written in uploads.items() if written < cutoff]
-    await discard_uploads(context, old)
+    def old() -> list[str]:
+        cutoff, uploads = datetime.now(UTC) - UPLOADS_KEPT_UNUSED, context.blobs.list("uploads")
+        return [key.removeprefix("uploads/") for key in uploads if uploads[key] < cutoff]
+
+    await discard_uploads(context, await to_thread.run_sync(old))
 
 
-async def _discard_unused(
-    context: Context, folder: str, column: Column[str], names: Sequence[str]
-) -> None:
-    def unused(connection: Connection, some: Sequence[str]) -> set[str]:
-        return set(some) - set(connection.scalars(select(column).where(column.in_(some))))
-
-    for start in range(0, len(names), NAMES_A_QUERY):
-        for name in await context.db.read(unused, names[start : start + NAMES_A_QUERY]):
-            await to_thread.run_sync(context.blobs.delete, f"{folder}/{name}")
+async def _delete(context: Context, folder: str, names: Iterable[str]) -> None:
+    for name in names:
+        await to_thread.run_sync(context.blobs.delete, f"{folder}/{name}")

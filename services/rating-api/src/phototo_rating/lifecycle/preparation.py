@@ -1,45 +1,97 @@
-"""Background jobs that have the imaging service make and measure a study's stimuli."""
+"""The jobs that make a saved draft playable, and then measure its stimuli."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Column, Connection, Row, bindparam, exists, select, update
+from sqlalchemy import Column, Connection, Row, bindparam, func, select, update
 
-from phototo_common.errors import BadInput, NotFound, TooLarge
+from phototo_common.errors import BadInput, NotFound, Stale, TooLarge
+from phototo_rating import events
+from phototo_rating.assignment import quotas
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload, enqueue
-from phototo_rating.lifecycle import states as lifecycle
-from phototo_rating.results.snapshots import mark_stale
+from phototo_rating.jobs import outbox
+from phototo_rating.jobs.outbox import Job, Work
+from phototo_rating.lifecycle import images
+from phototo_rating.lifecycle.arranging import arrange
+from phototo_rating.lifecycle.revising import StudyRow, write_unless_revised
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.design import Design
-from phototo_rating.tables.studies import stimuli, studies
+from phototo_rating.tables.studies import photos, stimuli, studies
 
 MADE_A_BATCH = 96
 MEASURED_A_BATCH = 24
-AT_ONCE = 4
+PROBLEMS_TOLD = 10
 
 Stimulus = Row[*tuple[Any, ...]]
 
-_UPDATE = update(stimuli).where(
-    stimuli.c.study_id == bindparam("study"), stimuli.c.id == bindparam("stimulus")
-)
+_UPDATE = update(stimuli).where(stimuli.c.id == bindparam("stimulus"))
 
 
-async def prepare(context: Context, job: Payload) -> None:
-    """Makes one batch and queues the next, so that studies take turns."""
-    study, batch = await context.db.read(_next_batch, job["study"], stimuli.c.width, MADE_A_BATCH)
+async def prepare(context: Context, job: Job) -> None:
+    unready = select(studies).filter_by(id=job.study_id, state="draft", ready=False)
+    study = await context.db.read(lambda connection: connection.execute(unready).first())
     if study is None:
         return
-    looks = {c.name: c.look for c in Design.model_validate(study.design).conditions}
-    turns = asyncio.Semaphore(AT_ONCE)
+    if study.unit_count is None:
+        await arrange(context, study)
+    await quotas.set_all(context, job)
+    looks = {each.name: each.look for each in Design.model_validate(study.design).conditions}
+    async for batch in _batches(context, job, stimuli.c.width, MADE_A_BATCH):
+        await _make(context, study, batch, looks)
+    await write_unless_revised(context, study, _declare_ready, study.id)
+
+
+async def measure(context: Context, job: Job) -> None:
+    def record(connection: Connection, measured: list[dict[str, Any]]) -> None:
+        blueprint.lock(connection, job.study_id)
+        connection.execute(_UPDATE, measured)
+        events.emit(connection, events.ResultsChanged(job.study_id))
+
+    async for batch in _batches(context, job, stimuli.c.features, MEASURED_A_BATCH):
+        keys = [f"stimuli/{stimulus.key}" for stimulus in batch]
+        async with context.measuring:
+            if await context.db.read(blueprint.current, job.study_id) is None:
+                return  # It was edited, and is measured anew once it is ready.
+            reply = await context.imaging.call("POST", "/stimuli/features", json={"keys": keys})
+        found = zip(batch, reply.json(), strict=True)
+        await context.db.write(record, [{"stimulus": s.id, "features": each} for s, each in found])
+
+
+async def _batches(
+    context: Context, job: Job, missing: Column[Any], size: int
+) -> AsyncIterator[Sequence[Stimulus]]:
+    """The stimuli that lack this column, in order. It keeps the job's progress."""
+    own = stimuli.c.study_id == job.study_id
+    last_number = select(func.max(stimuli.c.number)).where(own).correlate(None).scalar_subquery()
+    wanted = (
+        select(stimuli, photos.c.name.label("content"), last_number.label("last"))
+        .join(photos)
+        .where(own, missing.is_(None), stimuli.c.number > bindparam("after"))
+        .order_by(stimuli.c.number)
+        .limit(size)
+    )
+
+    def following(connection: Connection, after: int) -> Sequence[Stimulus]:
+        return connection.execute(wanted, {"after": after}).all()
+
+    batch = await context.db.read(following, -1)
+    while batch:
+        job.progress = batch[0].number / (batch[0].last + 1)
+        yield batch
+        batch = await context.db.read(following, batch[-1].number)
+
+
+async def _make(
+    context: Context, study: StudyRow, batch: Sequence[Stimulus], looks: dict[str, Any]
+) -> None:
     problems: list[str] = []
 
     async def make(upload: str, versions: list[Stimulus]) -> list[dict[str, Any]]:
         outputs = [{"key": f"stimuli/{s.key}", "look": looks[s.condition]} for s in versions]
         try:
-            async with turns:
+            async with context.making:
                 order = {"photo": upload, "outputs": outputs}
                 reply = await context.imaging.call("POST", "/stimuli", json=order)
         except (BadInput, NotFound, TooLarge) as problem:
@@ -50,62 +102,21 @@ async def prepare(context: Context, job: Payload) -> None:
             for s, image in zip(versions, reply.json(), strict=True)
         ]
 
-    photos = groupby(batch, lambda stimulus: stimulus.upload)
-    made = await asyncio.gather(*(make(upload, list(versions)) for upload, versions in photos))
-    images = [image for versions in made for image in versions]
-    await context.db.write(_record_images, study, batch, images, problems)
-
-
-async def measure(context: Context, job: Payload) -> None:
-    study, batch = await context.db.read(
-        _next_batch, job["study"], stimuli.c.features, MEASURED_A_BATCH
-    )
-    if study is None or not study.ready or not batch:
-        return
-    keys = [f"stimuli/{stimulus.key}" for stimulus in batch]
-    reply = await context.imaging.call("POST", "/stimuli/features", json={"keys": keys})
-
     def record(connection: Connection) -> None:
-        measured = [
-            {"study": study.id, "stimulus": stimulus.id, "features": features}
-            for stimulus, features in zip(batch, reply.json(), strict=True)
-        ]
-        connection.execute(_UPDATE, measured)
-        mark_stale(connection, study.id)
-        enqueue(connection, "measure", job, key=f"measure {study.id}")
+        if rows := [image for versions in made for image in versions]:
+            connection.execute(_UPDATE, rows)
 
-    await context.db.write(record)
-
-
-def _next_batch(
-    connection: Connection, study_id: int, missing: Column[Any], size: int
-) -> tuple[Stimulus | None, Sequence[Stimulus]]:
-    wanted = select(stimuli).where(stimuli.c.study_id == study_id, missing.is_(None))
-    head = select(studies.c.id, studies.c.revision, studies.c.ready, studies.c.design)
-    study = connection.execute(head.filter_by(id=study_id)).first()
-    return study, connection.execute(wanted.order_by(stimuli.c.number).limit(size)).all()
-
-
-def _record_images(
-    connection: Connection,
-    study: Stimulus,
-    batch: Sequence[Stimulus],
-    images: list[dict[str, Any]],
-    problems: list[str],
-) -> None:
-    revision = blueprint.lock(connection, study.id)
-    job = {"study": study.id}
-    if revision != study.revision:  # Edited or deleted meanwhile, so these images may be orphans.
-        lifecycle.discard_images(connection, [stimulus._mapping for stimulus in batch])
-        enqueue(connection, "prepare", job, key=f"prepare {study.id}")
-        return
-    if images:
-        connection.execute(_UPDATE, [image | job for image in images])
-    unmade = exists().where(stimuli.c.study_id == study.id, stimuli.c.width.is_(None))
+    by_upload = groupby(batch, lambda stimulus: stimulus.upload)
+    made = await asyncio.gather(*(make(upload, list(versions)) for upload, versions in by_upload))
+    try:
+        await write_unless_revised(context, study, record)
+    except Stale:  # These images may be orphans now.
+        await context.db.write(images.discard_later, study.id, [each.key for each in batch])
+        raise
     if problems:
-        lifecycle.revise(connection, study.id, problem="\n".join(problems[:10]))
-    elif connection.scalar(select(unmade)):
-        enqueue(connection, "prepare", job, key=f"prepare {study.id}")
-    else:
-        lifecycle.revise(connection, study.id, ready=True)
-        enqueue(connection, "measure", job, key=f"measure {study.id}")
+        raise BadInput("\n".join(problems[:PROBLEMS_TOLD]))
+
+
+def _declare_ready(connection: Connection, study_id: int) -> None:
+    connection.execute(update(studies).filter_by(id=study_id).values(ready=True))
+    outbox.enqueue(connection, Work.MEASURE, study_id)

@@ -1,98 +1,61 @@
-"""Draft, open, paused, closed and deleted."""
+"""Draft, open, paused and closed."""
 
-import secrets
 import time
-from collections.abc import Iterable, Sequence
-from typing import Any
 
-from sqlalchemy import Connection, Row, RowMapping, delete, select, update
+from sqlalchemy import Connection, select
 
 from phototo_common.errors import Conflict
-from phototo_rating.assignment import places
-from phototo_rating.jobs.outbox import enqueue
-from phototo_rating.payments import safeguards
-from phototo_rating.results.snapshots import register
-from phototo_rating.studies.blueprint import no_such_study
-from phototo_rating.studies.design import Design, State
-from phototo_rating.studies.units import lay_out
-from phototo_rating.tables.assignment import places as places_table
-from phototo_rating.tables.assignment import refusals
-from phototo_rating.tables.crowd import simulations
-from phototo_rating.tables.payments import ledger
-from phototo_rating.tables.play import participants
-from phototo_rating.tables.results import snapshots
-from phototo_rating.tables.studies import stimuli, studies
+from phototo_rating import events
+from phototo_rating.context import Context
+from phototo_rating.jobs.listing import failure_of
+from phototo_rating.jobs.outbox import Work
+from phototo_rating.lifecycle.clearing import discard_some_sessions
+from phototo_rating.lifecycle.revising import StudyRow, locked, revise
+from phototo_rating.studies.design import State
 
 
-def locked(connection: Connection, slug: str) -> Row[*tuple[Any, ...]]:
-    query = select(studies).filter_by(slug=slug).with_for_update(key_share=True)
-    study = connection.execute(query).first()
-    if study is None:
-        raise no_such_study(slug)
-    return study
+async def set_state(context: Context, slug: str, state: State, if_match: str | None) -> None:
+    def try_to_set(connection: Connection) -> bool:
+        study = locked(connection, slug, if_match)
+        if study.state == state:
+            return True
+        _check_allowed(connection, study, state)
+        if study.state == "draft" and not _clear_some(connection, study.id):
+            return False
+        revise(connection, study.id, state=state, opened_at=study.opened_at or time.time())
+        events.emit(connection, events.StudyRevised(study.id))
+        return True
+
+    while not await context.db.write(try_to_set):
+        pass
 
 
-def revise(connection: Connection, study_id: int, **columns: Any) -> None:
-    """Changes a study, and makes every replica read it again."""
-    revised = update(studies).filter_by(id=study_id)
-    connection.execute(revised.values(revision=secrets.token_hex(8), **columns))
+async def clear_draft(context: Context, slug: str) -> None:
+    def try_to_clear(connection: Connection) -> bool:
+        study = locked(connection, slug)
+        if study.state != "draft":
+            raise Conflict("Only a draft's test sessions can be discarded.")
+        return _clear_some(connection, study.id)
+
+    while not await context.db.write(try_to_clear):
+        pass
 
 
-def set_state(connection: Connection, slug: str, state: State) -> None:
-    study = locked(connection, slug)
-    if study.state == "draft":
-        if state != "open":
-            raise Conflict("A draft can only be opened or deleted.")
-        if not study.ready:
-            raise Conflict(study.problem or "The stimuli are still being made. Try again shortly.")
-        start_afresh(connection, study.id, Design.model_validate(study.design))
-    revise(connection, study.id, state=state, opened_at=study.opened_at or time.time())
-    safeguards.keep_polling(connection, study.id, Design.model_validate(study.design))
+def _check_allowed(connection: Connection, study: StudyRow, state: State) -> None:
+    if study.state == "draft" and state != "open":
+        raise Conflict("A draft can only be opened or deleted.")
+    if study.state == "closed" and state == "paused":
+        raise Conflict("This study is closed, so there is nothing to pause.")
+    if not study.ready:
+        failure = connection.scalar(select(failure_of(Work.PREPARE, study.id)))
+        waiting = "The stimuli are still being made. Try again shortly."
+        raise Conflict(failure["detail"] if failure else waiting, code="not_ready")
 
 
-def clear_draft(connection: Connection, slug: str) -> None:
-    study = locked(connection, slug)
-    if study.state != "draft":
-        raise Conflict("Only a draft's test sessions can be discarded.")
-    start_afresh(connection, study.id, Design.model_validate(study.design))
-
-
-def remove(connection: Connection, slug: str, abandon_debts: bool) -> None:
-    study = locked(connection, slug)
-    if study.state == "open":
-        raise Conflict("People may be playing this study. Close it before you delete it.")
-    if study.state != "draft" and not abandon_debts:
-        safeguards.check_no_debts(connection, study.id, Design.model_validate(study.design))
-    own = select(stimuli.c.key, stimuli.c.upload).filter_by(study_id=study.id)
-    discard_images(connection, connection.execute(own).mappings().all())
-    _discard_snapshots(connection, study.id)
-    connection.execute(delete(studies).filter_by(id=study.id))
-
-
-def start_afresh(connection: Connection, study_id: int, design: Design) -> None:
-    """Discards a draft's sessions, and leaves every quota empty."""
-    for table in (ledger, participants, places_table, refusals, simulations):
-        connection.execute(delete(table).filter_by(study_id=study_id))
-    _discard_snapshots(connection, study_id)
-    register(connection, study_id, live=True)
-    add_places(connection, study_id, design, design.sources)
-
-
-def add_places(
-    connection: Connection, study_id: int, design: Design, sources: Iterable[str]
-) -> None:
-    own = select(stimuli.c.id, stimuli.c.content).filter_by(study_id=study_id)
-    contents = dict(connection.execute(own.order_by(stimuli.c.number)).all())
-    places.create(connection, study_id, sources, lay_out(design, contents).units)
-
-
-def discard_images(connection: Connection, removed: Sequence[RowMapping]) -> None:
-    if removed:
-        keys, uploads = [row["key"] for row in removed], {row["upload"] for row in removed}
-        enqueue(connection, "discard images", {"stimuli": keys, "uploads": sorted(uploads)})
-
-
-def _discard_snapshots(connection: Connection, study_id: int) -> None:
-    removed = delete(snapshots).filter_by(study_id=study_id).returning(snapshots.c.dataset)
-    for dataset in connection.execute(removed).scalars().all():
-        enqueue(connection, "discard dataset", {"dataset": dataset})
+def _clear_some(connection: Connection, study_id: int) -> bool:
+    """Returns whether the draft is now without test sessions."""
+    if discard_some_sessions(connection, study_id):
+        events.emit(connection, events.ResultsChanged(study_id))
+        return False
+    events.emit(connection, events.SessionsDiscarded(study_id))
+    return True

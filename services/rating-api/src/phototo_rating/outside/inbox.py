@@ -9,11 +9,16 @@ from sqlalchemy import Connection, select, update
 
 from phototo_common.errors import Unauthorized
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload, enqueue
+from phototo_rating.jobs.outbox import Job, Work, enqueue
+from phototo_rating.jobs.worker import Handler
+from phototo_rating.models import Reply
 from phototo_rating.storage.database import upsert
 from phototo_rating.tables.studies import studies
 from phototo_rating.tables.webhooks import receipts
-from phototo_rating.worker import Handler
+
+
+class Received(Reply):
+    received: bool = True
 
 
 class Outcome(NamedTuple):
@@ -40,14 +45,14 @@ def receive(
     )
     stored = connection.execute(once.returning(receipts.c.id, receipts.c.repeats), row).one()
     if not stored.repeats:
-        enqueue(connection, f"{sender} event", {"receipt": stored.id})
+        enqueue(connection, Work(f"{sender} event"), None, {"receipt": stored.id})
 
 
 def handler(react: Reaction) -> Handler:
-    async def handle(context: Context, payload: Payload) -> None:
-        named = select(receipts.c.body).filter_by(id=payload["receipt"])
+    async def handle(context: Context, job: Job) -> None:
+        named = select(receipts.c.body).filter_by(id=job.payload["receipt"])
         if body := await context.db.read(lambda connection: connection.scalar(named)):
-            await context.db.write(_close, payload["receipt"], await react(context, body))
+            await context.db.write(_close, job.payload["receipt"], await react(context, body))
 
     return handle
 

@@ -32,7 +32,7 @@ def check(token: str, keys: KeySet, link: str, vouched: Mapping[str, str]) -> No
         and _page(link) in map(_page, audiences)
         and vouched.items() <= claims["prolific"].items()
     ):
-        raise BadInput(NOT_SIGNED)
+        raise BadInput(NOT_SIGNED, code="bad_link")
 
 
 async def verify(
@@ -44,7 +44,7 @@ async def verify(
         except InvalidKeyIdError:
             check(token, await _keys(settings, KEYS_REST_S), link, vouched)
     except (JoseError, ValueError, LookupError, TypeError, AttributeError):
-        raise BadInput(NOT_SIGNED) from None
+        raise BadInput(NOT_SIGNED, code="bad_link") from None
 
 
 def _page(url: str) -> tuple[str, str, str]:

@@ -98,9 +98,8 @@ class Account:
     @property
     def seconds(self) -> float | None:
         entry = self.entry
-        return (
-            entry.finished_at - entry.started_at if entry.finished_at and entry.started_at else None
-        )
+        is_timed = entry.finished_at and entry.started_at and entry.finished_at >= entry.started_at
+        return entry.finished_at - entry.started_at if is_timed else None
 
     def grounds(self, round_s: float | None) -> list[Ground]:
         """The reasons for refusing pay that the record bears out and the recruiter allows."""

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, case, delete, func, select, update
 
 from phototo_common.errors import Conflict, NotFound
 from phototo_rating.context import Context
+from phototo_rating.jobs.outbox import Work, enqueue
 from phototo_rating.money import written
 from phototo_rating.payments.accounts import (
     UNDER_WAY,
@@ -18,7 +19,6 @@ from phototo_rating.payments.accounts import (
     read_accounts,
 )
 from phototo_rating.payments.schemas import Terms
-from phototo_rating.play.ledger import send_later
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.payments import ledger, order_lines, orders
@@ -80,7 +80,7 @@ def confirm(connection: Connection, study_id: int, order_id: int, total: int, au
         complete(connection, order, lines)
     else:
         mark(connection, lines, "queued")
-        send_later(connection, order_id)
+        enqueue(connection, Work.SEND_ORDER, study_id, {"order": order_id})
 
 
 def obstacle(
@@ -187,9 +187,10 @@ async def sweep_quotes(context: Context) -> None:
 
 
 def _locked(connection: Connection, study_id: int) -> Blueprint:
-    if (revision := blueprint.lock(connection, study_id)) is None:
+    blueprint.lock(connection, study_id)
+    if (study := blueprint.current(connection, study_id)) is None:
         raise NotFound("This study has been deleted.")
-    return blueprint.by_revision(connection, study_id, revision)
+    return study
 
 
 def _has_moved(order: Record, line: Record, account: Account) -> bool:

@@ -17,10 +17,11 @@ from phototo_rating.outside.calls import OutsideFailure
 from phototo_rating.outside.inbox import Outcome
 from phototo_rating.outside.prolific import EVENT, to_work
 from phototo_rating.payments.accounts import ledger_source
-from phototo_rating.payments.reconciling import current_study, note, record_works
+from phototo_rating.payments.reconciling import note, record_works
 from phototo_rating.play.ledger import Entry
 from phototo_rating.sources.prolific import ProlificSource
 from phototo_rating.storage.database import upsert
+from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.access import server_secrets
 from phototo_rating.tables.payments import ledger
@@ -82,7 +83,7 @@ async def react(context: Context, event: dict[str, Any]) -> Outcome:
     entries = await context.db.read(lambda connection: connection.execute(own).all())
     outcome = Outcome("It is about none of our submissions.")
     for entry in entries if event["event_type"] == EVENT else []:
-        study = await context.db.read(current_study, entry.study_id)
+        study = await context.db.read(blueprint.current, entry.study_id)
         if study is None or study.is_draft or study.source(entry.source).kind != "prolific":
             continue
         source = ledger_source(study.design, entry.source)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import count, groupby
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, insert, select
 
 from phototo_common.errors import BadInput, Conflict, FieldError, Unavailable
 from phototo_rating.assignment import watch
+from phototo_rating.assignment.verdicts import screen_if_possible
 from phototo_rating.context import Context
 from phototo_rating.money import shares, written
 from phototo_rating.payments import orders as ordering
@@ -25,11 +26,10 @@ from phototo_rating.payments.schemas import (
     RefusalRequest,
     Terms,
 )
-from phototo_rating.results.screening import screen_if_possible
 from phototo_rating.sources.source import LedgerSource
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.tables.payments import order_lines, orders
+from phototo_rating.tables.payments import ledger, order_lines, orders
 
 SETTLED = {
     "paid": "Paid already.",
@@ -63,7 +63,7 @@ async def quote(context: Context, study: Blueprint, request: OrderRequest, autho
         raise BadInput("kind: Course credit can only be granted, with an approval.")
     if request.kind == "refill":
         await context.db.read(ordering.check_no_refill_since, study.id, request.source, started)
-    await screen_if_possible(context)
+    await screen_if_possible(context, study.id)
     by_hand, reading = request.by_hand or not source.has_api, Reading()
     if not by_hand:
         rows = request.entries if request.kind == "bonus" else ()
@@ -80,7 +80,7 @@ async def quote(context: Context, study: Blueprint, request: OrderRequest, autho
 
     def store(connection: Connection) -> int:
         blueprint.lock(connection, study.id)
-        present = {each.entry.id for each in read_accounts(connection, study.id, study.design)}
+        present = set(connection.scalars(select(ledger.c.id).filter_by(study_id=study.id)))
         if any(line.entry_id and line.entry_id not in present for line in lines):
             raise Conflict(ordering.STALE)
         new: int = connection.execute(insert(orders).returning(orders.c.id), order).scalar_one()

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 
 from phototo_rating.assignment import leases
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload
+from phototo_rating.jobs.outbox import Job
 from phototo_rating.keys import Keys
 from phototo_rating.outside.calls import OutsideFailure
 from phototo_rating.outside.recruiter import Standing, Task, Work
@@ -21,13 +21,13 @@ from phototo_rating.payments.accounts import (
     read_accounts,
 )
 from phototo_rating.payments.safeguards import keep_polling
-from phototo_rating.play.ledger import Entry, identity_of
+from phototo_rating.play.ledger import Entry
+from phototo_rating.sources.source import identity_of
 from phototo_rating.storage.database import upsert
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.payments import ledger, readings
 from phototo_rating.tables.play import rounds
-from phototo_rating.tables.studies import studies
 
 SUBMITTED = ("waiting", "approved", "refused")
 RANKS = {standing: rank for rank, standing in enumerate(get_args(Standing))}
@@ -42,11 +42,6 @@ class Reading:
     tasks: dict[str, Task] = field(default_factory=dict)
     works: dict[int, Work] = field(default_factory=dict)  # By ledger entry.
     problems: dict[str, str] = field(default_factory=dict)  # By task.
-
-
-def current_study(connection: Connection, study_id: int) -> Blueprint | None:
-    revision = connection.scalar(select(studies.c.revision).filter_by(id=study_id))
-    return blueprint.by_revision(connection, study_id, revision) if revision else None
 
 
 async def read_source(
@@ -95,9 +90,9 @@ async def read_source(
     return reading
 
 
-async def poll(context: Context, payload: Payload) -> None:
+async def poll(context: Context, job: Job) -> None:
     """A job that books its own next run, for as long as anything may change."""
-    study = await context.db.read(current_study, payload["study"])
+    study = await context.db.read(blueprint.current, job.study_id)
     if study is None or study.is_draft:
         return
     accounts = await context.db.read(read_accounts, study.id, study.design)

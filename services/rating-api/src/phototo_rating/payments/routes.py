@@ -4,18 +4,20 @@ from functools import partial
 from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Body, Depends, Path, Response
+from fastapi import APIRouter, Body, Request, Response
 from sqlalchemy import Connection
 
 from phototo_common.errors import Conflict, Unavailable
 from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Researcher
-from phototo_common.web.files import attachment
+from phototo_common.web.files import RAW_BODY, attachment
+from phototo_rating.assignment.verdicts import screen_if_possible, screen_pending
 from phototo_rating.context import Context, Ctx
-from phototo_rating.lifecycle import states as lifecycle
+from phototo_rating.lifecycle import revising
 from phototo_rating.models import Slug
 from phototo_rating.money import Amount, Currency
-from phototo_rating.payments import orders, pasted, quoting, reconciling, views
+from phototo_rating.outside.inbox import Received
+from phototo_rating.payments import orders, pasted, prolific_events, quoting, reconciling, views
 from phototo_rating.payments.accounts import ledger_source, ledger_sources, read_accounts
 from phototo_rating.payments.schemas import (
     CheckedLine,
@@ -26,23 +28,15 @@ from phototo_rating.payments.schemas import (
     PastedCodes,
     Payments,
     Resolution,
+    Subscription,
 )
-from phototo_rating.play.ledger import identity_of
-from phototo_rating.results.screening import screen_if_possible, screen_pending
-from phototo_rating.sources.source import REVEAL
-from phototo_rating.studies import blueprint, passed
+from phototo_rating.sources.source import identity_of
+from phototo_rating.studies import passed
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.studies.dependencies import OwnStudy, PathId
 from phototo_rating.studies.design import Design
 
 router = APIRouter(tags=["payments"])
-
-
-async def _study(_: Researcher, context: Ctx, slug: Slug) -> Blueprint:
-    return await context.db.read(blueprint.by_slug, slug)
-
-
-OwnStudy = Annotated[Blueprint, Depends(_study)]
-PathId = Annotated[int, Path(ge=1, lt=2**31)]
 
 
 @router.get("/studies/{slug}/payments")
@@ -52,7 +46,7 @@ async def get_payments(context: Ctx, study: OwnStudy) -> Payments:
 
 @router.get("/studies/{slug}/ledger")
 async def get_ledger(context: Ctx, study: OwnStudy) -> list[LedgerEntry]:
-    await screen_if_possible(context)
+    await screen_if_possible(context, study.id)
     return await context.db.read(views.entries, study)
 
 
@@ -60,7 +54,7 @@ async def get_ledger(context: Ctx, study: OwnStudy) -> list[LedgerEntry]:
 async def export_ledger(context: Ctx, study: OwnStudy) -> Response:
     table = await to_thread.run_sync(views.as_table, await context.db.read(views.entries, study))
     headers = attachment(f"{study.design.slug}-ledger.csv")
-    return Response(csv_bytes(table), 200, headers, "text/csv")
+    return Response(await to_thread.run_sync(csv_bytes, table), 200, headers, "text/csv")
 
 
 @router.post("/studies/{slug}/reconciliations")
@@ -77,13 +71,14 @@ async def set_spending_cap(
     context: Ctx,
     slug: Slug,
     cap: Annotated[dict[Currency, Amount], Body(max_length=20)],
+    if_match: revising.IfMatch = None,
 ) -> None:
     """As in the study file, such as `{"GBP": 150.50}`: not in cents. `{}` lifts the cap."""
 
     def change(connection: Connection) -> None:
-        study = lifecycle.locked(connection, slug)
-        design = Design.model_validate(study.design).model_copy(update={"spending_cap": cap})
-        lifecycle.revise(connection, study.id, design=design.model_dump(context=REVEAL))
+        study = revising.locked(connection, slug, if_match)
+        design = Design.model_validate(study.design).changed(spending_cap=cap)
+        revising.redesign(connection, study.id, design)
 
     await context.db.write(change)
 
@@ -155,8 +150,21 @@ async def check_codes(
 async def list_passed(context: Ctx, study: OwnStudy, name: Slug) -> list[str]:
     """The recruiter's ids of those with a kept round: the group to hire next."""
     ledger_source(study.design, name)
-    await screen_pending(context)
+    await screen_pending(context, study.id)
     return await context.db.read(passed.people, study.id, name)
+
+
+@router.put("/studies/{slug}/sources/{name}/subscription", tags=["webhooks"])
+async def subscribe_to_prolific(context: Ctx, study: OwnStudy, name: Slug) -> Subscription:
+    """Safe to repeat. The workspace's signing secret is read, and made only if it has none."""
+    return Subscription(url=await prolific_events.subscribe(context, study, name))
+
+
+@router.post("/webhooks/prolific", openapi_extra=RAW_BODY, tags=["webhooks"])
+async def receive_prolific_event(request: Request, context: Ctx) -> Received:
+    """Proves itself by its signature."""
+    await prolific_events.receive(context, request.headers, await request.body())
+    return Received()
 
 
 async def _order(context: Context, study: Blueprint, order_id: int) -> Order:

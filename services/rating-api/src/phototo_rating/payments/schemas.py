@@ -190,3 +190,7 @@ class CheckedLine(Reply):
     verdict: Literal["valid", "repeated", "someone_elses", "wrong_code", "unfinished", "unknown"]
     entries: list[int]
     person: str | None
+
+
+class Subscription(Reply):
+    url: str

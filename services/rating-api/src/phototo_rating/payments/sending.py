@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload
+from phototo_rating.jobs.outbox import Job
 from phototo_rating.outside.calls import NoAnswer, NotSent, OutsideFailure, Refused
 from phototo_rating.outside.recruiter import Recruiter
 from phototo_rating.payments import orders as ordering
 from phototo_rating.payments.accounts import Record, ledger_source
-from phototo_rating.payments.reconciling import current_study, read_source
+from phototo_rating.payments.reconciling import read_source
 from phototo_rating.payments.safeguards import keep_polling
 from phototo_rating.payments.schemas import Terms
 from phototo_rating.studies import blueprint
@@ -28,10 +28,10 @@ HELD_BACK = "Not sent, since the call before it got no answer."
 NO_KEY = "The source has no API key any more."
 
 
-async def send(context: Context, payload: Payload) -> None:
-    named = select(orders).filter_by(id=payload["order"])
+async def send(context: Context, job: Job) -> None:
+    named = select(orders).filter_by(id=job.payload["order"])
     order = await context.db.read(lambda connection: connection.execute(named).first())
-    if order is None or not (study := await context.db.read(current_study, order.study_id)):
+    if order is None or not (study := await context.db.read(blueprint.current, order.study_id)):
         return
     source = ledger_source(study.design, order.source)
     sender = _Sender(order, source.recruiter(context.settings) if source.has_api else None)

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
 from phototo_rating.assignment.reservation import Reservation, reserve
+from phototo_rating.clock import seconds_since
 from phototo_rating.endings import Ending
 from phototo_rating.play.plan import PLAN, draw_plan
 from phototo_rating.play.session import Session
@@ -66,12 +67,12 @@ def admit(
     finished = (
         [round_.finished_at for round_ in person.rounds if round_.finished_at] if person else []
     )
-    if person and len(person.seen) == len(study.units):
+    if person and len(person.seen) == study.unit_count:
         return Refusal("exhausted")
     if finished and not study.is_draft:
-        available_at = max(finished) + study.design.round_gap_h * 3600
-        if available_at > time.time():
-            return Refusal("come_back", datetime.fromtimestamp(available_at, UTC))
+        wait_s = study.design.round_gap_h * 3600 - seconds_since(max(finished))
+        if wait_s > 0:
+            return Refusal("come_back", datetime.now(UTC) + timedelta(seconds=wait_s))
     reserved = reserve(connection, study, source, person.seen if person else set())
     return reserved if isinstance(reserved, Reservation) else Refusal(reserved)
 
@@ -86,8 +87,8 @@ def start_round(
     may_withdraw: bool,
 ) -> Session:
     newcomer = not any(round_.finished_at for round_ in person.rounds)
-    plan = draw_plan(study, reservation, person.rater, newcomer)
-    last, now = person.rounds[-1] if person.rounds else None, time.time()
+    plan = draw_plan(connection, study, reservation.by_block, person.rater, newcomer)
+    last = person.rounds[-1] if person.rounds else None
     first_step = last.done_step + 1 if last else 0
     row = {
         "participant_id": person.id,
@@ -96,11 +97,11 @@ def start_round(
         "number": last.number + 1 if last else 1,
         "state": "playing",
         "holds": True,
-        "started_at": now,
+        "started_at": time.time(),
         "first_step": first_step,
         "first_rated_step": first_step + [step.kind for step in plan].index("trial"),
         "done_step": first_step + len(plan),
-        "units": [claim.unit for claim in reservation.claims] + reservation.padding,
+        "units": reservation.numbers,
         "claims": reservation.claims,
         "plan": PLAN.dump_json(plan, exclude_defaults=True).decode(),
     }
@@ -114,7 +115,7 @@ def start_round(
         first_step=first_step,
         plan=plan,
         step=first_step,
-        delivered_at=now,
+        delivered=time.monotonic(),
         may_withdraw=may_withdraw,
         own_first_step=first_step,
     )

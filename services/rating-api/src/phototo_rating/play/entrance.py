@@ -23,6 +23,6 @@ async def identify(
         return arrival
     arrival = await source.verify(arrival, params, link_to(context, study, name), context)
     if isinstance(source, LedgerSource) and source.requires:
-        invited = await context.db.read(passed.includes, context.keys, study, source, arrival)
+        invited = await context.db.look_up(passed.includes, context.keys, study, source, arrival)
         return replace(arrival, invited=invited)
     return arrival

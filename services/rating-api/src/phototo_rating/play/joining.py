@@ -3,10 +3,11 @@
 import secrets
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from phototo_common.errors import Conflict, Unavailable
 from phototo_common.tokens import new_token, token_hash
+from phototo_rating.assignment.verdicts import screen_if_possible
 from phototo_rating.context import Context
 from phototo_rating.play import admission, entrance, ledger
 from phototo_rating.play import session as sessions
@@ -14,10 +15,9 @@ from phototo_rating.play.admission import Person, Refusal
 from phototo_rating.play.nicknames import new_nickname
 from phototo_rating.play.schemas import Device, Join, Joined
 from phototo_rating.play.session import Session
-from phototo_rating.play.showing import current_step
-from phototo_rating.play.steps import DoneStep, Step
-from phototo_rating.results.screening import screen_if_possible
-from phototo_rating.sources.source import Arrival
+from phototo_rating.sources.source import Arrival, identity_of
+from phototo_rating.steps import Step
+from phototo_rating.steps.done import DoneStep
 from phototo_rating.storage.database import upsert
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
@@ -29,6 +29,7 @@ from phototo_rating.tables.play import sessions as sessions_table
 _NEW_PERSON = insert(participants).returning(participants.c.id)
 _NEW_SESSION = insert(sessions_table)
 _SET_SESSION = update(sessions_table).where(sessions_table.c.token_hash == bindparam("token"))
+_HAS_SESSION = select(exists().where(sessions_table.c.token_hash == bindparam("token")))
 _AWAITS_SCREENING = select(participants.c.screen_due).where(
     participants.c.study_id == bindparam("study"), participants.c.identity == bindparam("identity")
 )
@@ -42,51 +43,62 @@ class Visit:
     identity: str | None
     token_hash: str
     earlier_token_hash: str | None  # Proof that this browser is the one in which they began.
+    may_be_repeat: bool
 
 
-async def join(context: Context, study: Blueprint, join: Join, earlier_token: str | None) -> Joined:
+async def join(
+    context: Context, study: Blueprint, join: Join, earlier_token: str | None, key: str | None
+) -> Joined:
+    """With a `key`, the same request gives the same session however often it is sent."""
     if join.simulated and not study.is_draft:
-        raise Conflict("Only a draft can be simulated. Copy this study to get one.")
+        message = "This study has been opened, so it has no preview or simulated players any more."
+        raise Conflict(message, code="preview_over")
     source = study.source(join.source)
     arrival = await entrance.identify(context, study, join.source, join.params)
     identity = None
     if arrival:
-        identity = ledger.identity_of(context.keys, study.id, source, arrival.person)
+        identity = identity_of(context.keys, study.id, source, arrival.person)
         named = {"study": study.id, "identity": identity}
-        if await context.db.read(lambda connection: connection.scalar(_AWAITS_SCREENING, named)):
-            await screen_if_possible(context)
-    token = new_token()
+        if await context.db.look_up(lambda connection: connection.scalar(_AWAITS_SCREENING, named)):
+            await screen_if_possible(context, study.id)
+    visitor = (str(study.id), join.source, identity or "", str(study.is_draft))
+    token = context.keys.digest("session", *visitor, key) if key else new_token()
     earlier = token_hash(earlier_token) if earlier_token else None
-    visit = Visit(study, join, arrival, identity, token_hash(token), earlier)
+    visit = Visit(
+        study, join, arrival, identity, token_hash(token), earlier, may_be_repeat=bool(key)
+    )
     entered = await context.db.write_in_turn(_enter, visit)
     if isinstance(entered, Refusal):
         leaving = ledger.exit_for(study, join.source, entered.reason, arrival)
         step = DoneStep(index=0, **entered._asdict(), code=leaving.code, redirect=leaving.redirect)
         return Joined(token=None, step=step)
     context.sessions[entered.token_hash] = entered
-    return Joined(token=token, step=current_step(entered))
+    return Joined(token=token, step=entered.shown())
 
 
 async def play_on(context: Context, token_hash: str) -> Step:
-    session = await context.db.read(sessions.load, token_hash)
+    session = await context.db.look_up(sessions.load, token_hash)
     if session.ending != "completed":
-        return current_step(session)
+        return session.shown()
     if session.study.source(session.source).paid:
-        raise Conflict("A paid task is one round. For another, take a new task at the recruiter.")
+        message = "A paid task is one round. For another, take a new task at the recruiter."
+        raise Conflict(message, code="one_round")
     if session.awaits_screening:
-        await screen_if_possible(context)
+        await screen_if_possible(context, session.study.id)
     entered = await context.db.write_in_turn(_next_round, session.study.id, token_hash)
     if isinstance(entered, Refusal):
         again = entered.reason in ("busy", "paused", "come_back")
         return DoneStep(index=session.step, **entered._asdict(), can_play_on=again)
     context.sessions[token_hash] = entered
-    return current_step(entered)
+    return entered.shown()
 
 
 def _enter(connection: Connection, visit: Visit) -> Session | Refusal:
     study, source = visit.study, visit.join.source
     if blueprint.lock(connection, study.id) != study.revision:
         raise Unavailable("The study changed just now. Try again.")
+    if visit.may_be_repeat and connection.scalar(_HAS_SESSION, {"token": visit.token_hash}):
+        return sessions.load(connection, visit.token_hash)
     entry = None
     if visit.identity and visit.arrival and study.source(source).paid:
         entry = ledger.entry_for(connection, study.id, visit.identity, visit.arrival.task)

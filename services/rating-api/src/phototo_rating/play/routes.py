@@ -1,20 +1,21 @@
 from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Body, Depends, Path, Request, Response
+from fastapi import APIRouter, Body, Depends, Header, Path, Request, Response
+from pydantic import SkipValidation
 
 from phototo_common.errors import NotFound, Unauthorized
 from phototo_common.tokens import token_hash
 from phototo_common.web.access import Bearer, reader, researcher
 from phototo_rating.assignment import leases
+from phototo_rating.assignment.verdicts import screen_if_possible
 from phototo_rating.context import Context, Ctx
-from phototo_rating.facebook import graph as facebook
 from phototo_rating.models import Slug
+from phototo_rating.outside import facebook
 from phototo_rating.play import answering, joining, withdrawal
 from phototo_rating.play import session as sessions
 from phototo_rating.play.schemas import (
     About,
-    Answer,
     Answered,
     ErrorExit,
     Join,
@@ -23,9 +24,8 @@ from phototo_rating.play.schemas import (
     SessionState,
     Statistics,
 )
-from phototo_rating.play.showing import current_step
 from phototo_rating.play.statistics import statistics
-from phototo_rating.results.screening import screen_if_possible
+from phototo_rating.steps import Answer
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import SUFFIXES, Blueprint
 
@@ -42,10 +42,11 @@ async def _player(bearer: Bearer) -> str:
 
 async def _visible_study(request: Request, context: Ctx, slug: Slug, bearer: Bearer) -> Blueprint:
     """Anyone may see a study that has been opened; a draft takes a researcher's token."""
-    study = await context.db.read(blueprint.by_slug, slug)
+    study = await context.db.look_up(blueprint.by_slug, slug)
     if study.is_draft:
         if bearer is None:
-            raise Unauthorized("This study is not open yet. A preview takes a researcher's token.")
+            message = "This study is not open yet. A preview takes a researcher's token."
+            raise Unauthorized(message, code="not_open")
         grant = await to_thread.run_sync(reader, request, bearer)
         if request.method != "GET":
             researcher(grant)
@@ -54,6 +55,14 @@ async def _visible_study(request: Request, context: Ctx, slug: Slug, bearer: Bea
 
 Player = Annotated[str, Depends(_player)]
 VisibleStudy = Annotated[Blueprint, Depends(_visible_study)]
+JoinKey = Annotated[
+    str | None,
+    Header(
+        min_length=16,
+        max_length=200,
+        description="Random, and as secret as a token. The same key gives the same session.",
+    ),
+]
 
 
 @router.put("/session/steps/{index}")
@@ -61,25 +70,26 @@ async def answer_step(
     request: Request,
     player: Player,
     index: Annotated[int, Path(ge=0, lt=2**31)],
-    answer: Annotated[Answer | None, Body()] = None,
+    answer: Annotated[Answer | None, SkipValidation, Body()] = None,
 ) -> Answered:
-    """Replies once the answer is on disk. Safe to repeat."""
+    """Takes the answer of that step's kind, and replies once it is on disk. Safe to repeat."""
     context: Context = request.app.state.context
-    return await answering.submit(context, player, index, answer or Answer(choice=None))
+    return await answering.submit(context, player, index, answer)
 
 
 @router.post("/studies/{slug}/sessions")
-async def join_study(context: Ctx, study: VisibleStudy, join: Join, bearer: Bearer) -> Joined:
+async def join_study(
+    context: Ctx, study: VisibleStudy, join: Join, bearer: Bearer, idempotency_key: JoinKey = None
+) -> Joined:
     """Reserves a round. A worker's earlier token, if sent, keeps their right to withdraw."""
-    return await joining.join(context, study, join, bearer.credentials if bearer else None)
+    earlier_token = bearer.credentials if bearer else None
+    return await joining.join(context, study, join, earlier_token, idempotency_key)
 
 
 @router.get("/session")
 async def get_session(context: Ctx, player: Player) -> SessionState:
-    session = await context.db.read(sessions.load, player)
-    return SessionState(
-        step=current_step(session), points=session.points, nickname=session.nickname
-    )
+    session = await context.db.look_up(sessions.load, player)
+    return SessionState(step=session.shown(), points=session.points, nickname=session.nickname)
 
 
 @router.post("/session/rounds")
@@ -90,7 +100,7 @@ async def play_on(context: Ctx, player: Player) -> NextStep:
 @router.delete("/session/lease", status_code=204)
 async def leave_round(context: Ctx, player: Player) -> None:
     """Frees the round's places without waiting for its lease to run out."""
-    session = await context.db.read(sessions.load, player)
+    session = await context.db.look_up(sessions.load, player)
     await context.db.write(leases.give_up, session.study.id, session.round_id)
 
 
@@ -102,15 +112,15 @@ async def withdraw(context: Ctx, player: Player) -> None:
 
 @router.get("/session/statistics")
 async def get_own_statistics(context: Ctx, player: Player) -> Statistics:
-    session = await context.db.read(sessions.load, player)
+    session = await context.db.look_up(sessions.load, player)
     if session.awaits_screening:
-        await screen_if_possible(context)
-    return await context.db.read(statistics, context.keys, session.study, session.participant_id)
+        await screen_if_possible(context, session.study.id)
+    return await context.db.look_up(statistics, context.keys, session.study, session.participant_id)
 
 
 @router.get("/studies/{slug}/statistics")
 async def get_statistics(context: Ctx, study: VisibleStudy) -> Statistics:
-    return await context.db.read(statistics, context.keys, study, None)
+    return await context.db.look_up(statistics, context.keys, study, None)
 
 
 @router.get("/studies/{slug}/sources/{name}")

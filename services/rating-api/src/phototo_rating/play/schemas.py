@@ -1,17 +1,14 @@
-"""What a player sends, and the replies around a step."""
+"""What a visitor sends, and the replies around a step."""
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StrictBool, StrictInt, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from phototo_rating.models import NO_NUL, Reply, Word
-from phototo_rating.play.steps import Step
-from phototo_rating.studies.design import DeviceRules, MethodName, State
-
-Milliseconds = Annotated[float, Field(ge=0, le=1e10, strict=True)]
-Pixels = Annotated[float, Field(ge=0, le=1e6)]
-AgeBand = Literal["under 18", "18-24", "25-34", "35-44", "45-54", "55-64", "65+"]
-Expertise = Literal["none", "amateur", "professional"]
+from phototo_rating.steps import MethodName, Step
+from phototo_rating.steps.kind import Feedback
+from phototo_rating.steps.trial import Pixels
+from phototo_rating.studies.design import DeviceRules, State
 
 
 class Device(BaseModel):
@@ -26,55 +23,9 @@ class Join(BaseModel):
         {}, max_length=50, description="The link's query. `invite` names who invited."
     )
     device: Device | None = None
-    simulated: bool = Field(False, description="Refused unless the study is still a draft.")
-
-
-class View(BaseModel):
-    """How one stimulus was really seen."""
-
-    stimulus: Word
-    viewed_ms: Milliseconds = Field(description="At full size, decoded, in a visible tab.")
-    rendered_width: Pixels | None = Field(None, description="At full size, in CSS pixels.")
-    rendered_height: Pixels | None = None
-
-
-class Rating(View):
-    score: StrictInt
-    scale: Word | None = Field(None, description="Needed where a trial has several scales.")
-
-
-class Visit(BaseModel):
-    stimulus: Word
-    ms: Milliseconds
-
-
-class Profile(BaseModel):
-    age_band: AgeBand | None = None
-    country: Annotated[str, StringConstraints(pattern="^[A-Z]{2}$")] | None = None
-    expertise: Expertise | None = None
-    comment: Annotated[str, StringConstraints(max_length=4000, pattern=NO_NUL)] | None = None
-
-
-class Answer(BaseModel):
-    """The answer to any step. Each kind of step reads its own fields."""
-
-    agree: StrictBool | None = Field(None, description="Consent.")
-    choice: StrictInt | None = Field(None, description="An option's index; null for a time-out.")
-    profile: Profile | None = Field(None, description="The questionnaire.")
-    ratings: list[Rating] | None = Field(None, max_length=200, description="Rated trials.")
-    pick: Word | None = Field(None, description="Paired and triage; null for a triage time-out.")
-    views: list[View] | None = Field(None, max_length=200, description="Beside a pick.")
-    visits: list[Visit] | None = Field(None, max_length=2000, description="Triage, in order.")
-    trial_ms: Milliseconds | None = Field(None, description="The whole trial, while visible.")
-    device_pixel_ratio: Annotated[float, Field(gt=0, le=100)] | None = None
-    input_method: Literal["mouse", "touch", "pen", "keyboard"] | None = None
-    focus_lost: Annotated[int, Field(ge=0, le=1_000_000)] | None = Field(None, description="Times.")
-
-
-class Feedback(Reply):
-    outcome: Literal["right", "wrong", "timeout"]
-    answer: int = Field(description="The right option's index.")
-    points: int
+    simulated: bool = Field(
+        False, description="A preview or a simulated player: refused once the study is open."
+    )
 
 
 class Joined(Reply):

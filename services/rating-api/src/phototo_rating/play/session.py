@@ -1,18 +1,26 @@
 """Where one player stands in their round."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
 from phototo_common.errors import Unauthorized
+from phototo_rating.clock import seconds_since
 from phototo_rating.endings import Ending
-from phototo_rating.play.plan import PLAN, Planned
+from phototo_rating.play.plan import read_plan
 from phototo_rating.sources.source import Exit
+from phototo_rating.steps import Step, kind_named
+from phototo_rating.steps.done import DoneStep
+from phototo_rating.steps.kind import Kind, Planned, Turn
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.payments import ledger
 from phototo_rating.tables.play import answers, participants, rounds, sessions
 from phototo_rating.tables.studies import studies
+
+ENDINGS: dict[str, Ending] = {"finished": "completed", "declined": "declined"}
 
 _LAST = (
     select(answers.c.step).where(answers.c.round_id == rounds.c.id).order_by(answers.c.step.desc())
@@ -41,6 +49,8 @@ _SESSION = (
 
 @dataclass(slots=True, frozen=True)
 class Session:
+    """A replica remembers it between answers. Of its study, rely only on what opening freezes."""
+
     token_hash: str
     study: Blueprint
     source: str
@@ -50,40 +60,65 @@ class Session:
     first_step: int
     plan: list[Planned]
     step: int  # The index of the current step.
-    delivered_at: float  # When that step became the current one.
+    delivered: float  # When it became the current one, by the monotonic clock.
     may_withdraw: bool
     own_first_step: int  # Earlier steps were answered under another token.
     points: int = 0
     awaits_screening: bool = False
     ending: Ending | None = None
-    exit: Exit | None = None
+    exit: Exit = field(default_factory=Exit)
 
     @property
     def done_step(self) -> int:
         return self.first_step + len(self.plan)
 
-    def planned(self, step: int) -> Planned:
-        return self.plan[step - self.first_step]
+    def turn(self) -> tuple[Kind[Any, Any, Any], Turn[Any]]:
+        """The current step, and its kind."""
+        study, position = self.study, self.step - self.first_step
+        planned, method = self.plan[position], study.design.method
+        return kind_named(planned.kind, method), Turn(
+            settings=study.parts[planned.block].settings,
+            method=method,
+            plan=self.plan,
+            position=position,
+            index=self.step,
+            stimuli=study.stimuli,
+            scales=[scale for number, scale in enumerate(study.scales) if number in planned.scales],
+            elapsed_s=time.monotonic() - self.delivered,
+        )
+
+    def shown(self) -> Step:
+        if self.ending is None:
+            kind, turn = self.turn()
+            step: Step = kind.show(turn)
+            return step
+        return DoneStep(
+            index=self.step,
+            reason=self.ending,
+            code=self.exit.code,
+            redirect=self.exit.redirect,
+            can_play_on=self.ending == "completed" and not self.study.source(self.source).paid,
+        )
 
 
 def find(connection: Connection, token_hash: str) -> Session | None:
     row = connection.execute(_SESSION, {"token_hash": token_hash}).first()
-    if row is None:
+    study = row and blueprint.by_revision(connection, row.study_id, row.revision)
+    if not (row and study):  # Without a study, the session is being discarded.
         return None
-    endings: dict[str, Ending] = {"finished": "completed", "declined": "declined"}
-    ending = endings.get(row.state)
+    ending = ENDINGS.get(row.state)
     next_step = row.first_step if row.step is None else row.step + 1
     return Session(
         token_hash=token_hash,
-        study=blueprint.by_revision(connection, row.study_id, row.revision),
+        study=study,
         source=row.source,
         participant_id=row.participant_id,
         nickname=row.nickname,
         round_id=row.id,
         first_step=row.first_step,
-        plan=PLAN.validate_json(row.plan),
+        plan=read_plan(connection, study, row.plan),
         step=row.done_step if ending else next_step,
-        delivered_at=row.answered_at or row.started_at,
+        delivered=time.monotonic() - seconds_since(row.answered_at or row.started_at),
         may_withdraw=row.may_withdraw,
         own_first_step=row.own_first_step,
         points=row.points,
@@ -96,7 +131,10 @@ def find(connection: Connection, token_hash: str) -> Session | None:
 def load(connection: Connection, token_hash: str) -> Session:
     session = find(connection, token_hash)
     if session is None:
-        raise Unauthorized(
-            "This session is unknown, or was withdrawn. Open the study's link again."
-        )
+        raise unknown()
     return session
+
+
+def unknown() -> Unauthorized:
+    message = "This session is unknown, or was withdrawn. Open the study's link again."
+    return Unauthorized(message, code="session_unknown")

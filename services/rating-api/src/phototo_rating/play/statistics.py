@@ -3,18 +3,20 @@
 import time
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, func, select
+from sqlalchemy import Connection, Integer, Row, bindparam, func, select
 
 from phototo_common.tokens import link_signature
-from phototo_rating.assignment import places
+from phototo_rating.assignment.watch import LACKING
 from phototo_rating.keys import Keys
-from phototo_rating.play.faces import FACE
 from phototo_rating.play.plan import PLAN
 from phototo_rating.play.schemas import Agreement, OwnStatistics, Player, RatedPhoto, Statistics
 from phototo_rating.studies.blueprint import Blueprint
-from phototo_rating.tables.assignment import places as places_table
+from phototo_rating.studies.queries import PROGRESS
+from phototo_rating.tables.assignment import places
+from phototo_rating.tables.facebook import profiles
 from phototo_rating.tables.play import participants, rounds
 from phototo_rating.tables.results import snapshots
+from phototo_rating.tables.studies import photos, stimuli, studies, units
 
 LEADERS = 10
 FRIENDS = 50
@@ -23,25 +25,34 @@ LINK_LIFE_S = 3600
 
 Person = Row[*tuple[Any, ...]]
 
-_PEOPLE = select(participants, *FACE)
+_FACE = ("/api/rating/faces/" + profiles.c.picture_key).label("picture")
+_PEOPLE = select(participants, profiles.c.name, _FACE).outerjoin(profiles)
 _BEST_FIRST = (participants.c.points.desc(), participants.c.photos_rated.desc())
+_NUMBERS = bindparam("numbers", type_=Integer, expanding=True)
+_UNITS = select(units).where(units.c.study_id == bindparam("study"), units.c.number.in_(_NUMBERS))
+_COUNTS = (
+    select(places.c.unit, func.sum(places.c.kept), func.sum(LACKING))
+    .where(places.c.study_id == bindparam("study"), places.c.unit.in_(_NUMBERS))
+    .where(places.c.source.in_(bindparam("sources", expanding=True)))
+    .group_by(places.c.unit)
+)
 
 
 def statistics(
     connection: Connection, keys: Keys, study: Blueprint, participant_id: int | None
 ) -> Statistics:
-    leaders = _PEOPLE.filter_by(study_id=study.id).order_by(*_BEST_FIRST)
+    leaders = _PEOPLE.where(participants.c.study_id == study.id).order_by(*_BEST_FIRST)
     live = select(snapshots.c.dataset).filter_by(study_id=study.id, live=True)
-    dataset = connection.scalar(live.where(snapshots.c.made_at.is_not(None)))
+    dataset = connection.scalar(live.where(snapshots.c.pushed.is_not(None)))
     return Statistics(
-        progress=places.progress(connection, study.id, study.design),
-        scale_high=study.scales[0].high if study.method.rated else None,
+        progress=connection.scalar(select(PROGRESS).where(studies.c.id == study.id)) or 0,
+        scale_high=study.scales[0].high if study.scales else None,
         leaderboard=[
             _player(study, person, participant_id)
             for person in connection.execute(leaders.limit(LEADERS))
             if person.photos_rated
         ],
-        agreement=_agreement(keys, dataset) if dataset and study.method.rated else None,
+        agreement=_agreement(keys, dataset) if dataset and study.scales else None,
         own=_own(connection, study, participant_id) if participant_id else None,
     )
 
@@ -53,7 +64,7 @@ def _player(study: Blueprint, person: Person, own_id: int | None) -> Player:
         signed_in=person.name is not None,
         points=person.points,
         photos_rated=person.photos_rated,
-        photos_left=len(study.units) - person.photos_rated,
+        photos_left=study.unit_count - person.photos_rated,
         you=person.id == own_id,
     )
 
@@ -69,13 +80,13 @@ def _agreement(keys: Keys, dataset: str) -> Agreement:
 
 
 def _own(connection: Connection, study: Blueprint, participant_id: int) -> OwnStatistics | None:
-    person = connection.execute(_PEOPLE.filter_by(id=participant_id)).first()
+    person = connection.execute(_PEOPLE.where(participants.c.id == participant_id)).first()
     if person is None:
         return None
-    invited = _PEOPLE.filter_by(invited_by=person.invite).order_by(*_BEST_FIRST)
+    invited = _PEOPLE.where(participants.c.invited_by == person.invite).order_by(*_BEST_FIRST)
     friends = [*connection.execute(invited.limit(FRIENDS))]
     if person.invited_by:
-        friends += connection.execute(_PEOPLE.filter_by(invite=person.invited_by))
+        friends += connection.execute(_PEOPLE.where(participants.c.invite == person.invited_by))
     friends.sort(key=lambda friend: -friend.points)
     return OwnStatistics(
         player=_player(study, person, participant_id),
@@ -89,35 +100,44 @@ def _photos(connection: Connection, study: Blueprint, person: Person) -> list[Ra
     own = select(rounds).filter_by(participant_id=person.id).order_by(rounds.c.number.desc())
     played = connection.execute(own).all()
     finished = [round_ for round_ in played if round_.finished_at]
-    numbers = [number for round_ in finished for number in round_.units][:PHOTOS]
+    numbers: list[int] = []
     # The version that this player saw first, since a fixed one would give its condition away.
-    seen_first = {
-        frozenset(step.stimuli): step.stimuli[0]
-        for round_ in finished
-        for step in PLAN.validate_json(round_.plan)
-        if step.stimuli
-    }
-    target, kept = places.target_of_row(study.design), places_table.c.kept
-    counts = connection.execute(
-        select(
-            places_table.c.unit,
-            func.sum(kept),
-            func.sum(case((kept < target, target - kept), else_=0)),
-        )
-        .where(places_table.c.study_id == study.id, places_table.c.unit.in_(numbers))
-        .where(places_table.c.source.in_(study.design.sources))
-        .group_by(places_table.c.unit)
-    )
-    by_unit = {number: (raters, needed) for number, raters, needed in counts}
+    seen_first: dict[frozenset[int], int] = {}
+    for round_ in finished:
+        if len(numbers) == PHOTOS:
+            break
+        numbers += round_.units[: PHOTOS - len(numbers)]
+        shown = (step.stimuli for step in PLAN.validate_json(round_.plan) if step.stimuli)
+        seen_first |= {frozenset(each): each[0] for each in shown}
+    wanted = {"study": study.id, "numbers": numbers, "sources": list(study.design.sources)}
+    counts = {unit: sums for unit, *sums in connection.execute(_COUNTS, wanted)}
+    asked = {unit.number: unit for unit in connection.execute(_UNITS, wanted)}
+    first = {number: seen_first[frozenset(unit.stimuli)] for number, unit in asked.items()}
+    study.load_stimuli(connection, first.values())
     can_rate_no_more = len(finished) == len(played) and (
-        person.excluded or study.state == "closed" or person.photos_rated == len(study.units)
+        person.excluded or study.state == "closed" or person.photos_rated == study.unit_count
     )
+    means = _means(connection, study, [*first.values()]) if can_rate_no_more else {}
+    return [
+        RatedPhoto(
+            **dict(study.stimuli[first[number]].picture),
+            raters=counts[number][0],
+            needed=counts[number][1],
+            mean=means.get((first[number], *asked[number].scales[:1])),
+        )
+        for number in numbers
+    ]
+
+
+def _means(
+    connection: Connection, study: Blueprint, shown: list[int]
+) -> dict[tuple[int, ...], float | None]:
+    """Those of each stimulus's photo, by stimulus and scale."""
     live = select(snapshots.c.means).filter_by(study_id=study.id, live=True)
-    means = (can_rate_no_more and connection.scalar(live)) or {}
-    photos = []
-    for number in numbers:
-        unit, (raters, needed) = study.units[number], by_unit[number]
-        picture = study.pictures[seen_first[frozenset(unit.stimuli)]]
-        mean = means.get(study.scales[unit.scales[0]].name, {}).get(unit.content)
-        photos.append(RatedPhoto(**dict(picture), raters=raters, needed=needed, mean=mean))
-    return photos
+    means = connection.scalar(live) or {}
+    named = select(stimuli.c.id, photos.c.name).join(photos).where(stimuli.c.id.in_(shown))
+    return {
+        (stimulus, number): means.get(scale.name, {}).get(photo)
+        for stimulus, photo in connection.execute(named)
+        for number, scale in enumerate(study.scales)
+    }

@@ -1,25 +1,22 @@
 """The study table as a file."""
 
-import io
-import json
 from collections.abc import AsyncIterator
 
 import polars as pl
 from anyio import to_thread
 
+from phototo_common.study_table import Study, study_parquet
 from phototo_common.tables import csv_bytes, write_table
 from phototo_rating.assignment.funnel import funnel
 from phototo_rating.context import Context
-from phototo_rating.results.table import stimulus_columns, stored_batches, study_table
+from phototo_rating.results.table import stimulus_columns, stored_batches, whole_rows
 from phototo_rating.studies.blueprint import Blueprint
-
-FORMAT = 1
 
 
 async def table_parts(context: Context, study: Blueprint) -> AsyncIterator[pl.DataFrame]:
     stimulus_table = await context.db.read(stimulus_columns, study)
     async for stored in stored_batches(context, study):
-        yield await to_thread.run_sync(study_table, study, stored, stimulus_table)
+        yield await to_thread.run_sync(whole_rows, study, stored, stimulus_table)
 
 
 async def whole_table(context: Context, study: Blueprint) -> pl.DataFrame:
@@ -41,16 +38,12 @@ async def as_parquet(context: Context, study: Blueprint, table: pl.DataFrame) ->
     """Its metadata tells the analysis what the rows cannot: the design and the funnel."""
     design = study.design
     about = {
-        "format": FORMAT,
         "title": design.title,
         "method": design.method,
         "simulated": study.is_draft,
         "conditions": [condition.name for condition in design.conditions],
-        "scales": [scale.model_dump() for scale in study.scales if study.method.rated],
+        "scales": [scale.model_dump() for scale in study.scales],
         "rules": study.rules["rules"],
         "funnel": [row.model_dump() for row in await context.db.read(funnel, study)],
     }
-    parquet = io.BytesIO()
-    metadata = {"phototo": json.dumps(about)}
-    await to_thread.run_sync(lambda: table.write_parquet(parquet, metadata=metadata))
-    return parquet.getvalue()
+    return await to_thread.run_sync(study_parquet, table, Study.model_validate(about))

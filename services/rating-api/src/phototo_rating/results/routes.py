@@ -1,36 +1,39 @@
 from typing import Annotated
 
 import polars as pl
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Path, Response
 from fastapi.responses import StreamingResponse
+from starlette.convertors import StringConvertor, register_url_convertor
 
 from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import attachment
 from phototo_rating.assignment import overrides, watch
+from phototo_rating.assignment.verdicts import screen_pending
 from phototo_rating.context import Ctx
-from phototo_rating.models import Line, Slug
+from phototo_rating.models import NO_NUL, Slug
 from phototo_rating.play import withdrawal
 from phototo_rating.results import export, raters, snapshots
-from phototo_rating.results.codebook import COLUMNS
-from phototo_rating.results.screening import screen_pending
-from phototo_rating.studies import blueprint
+from phototo_rating.results.table import CODEBOOK
 from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.studies.dependencies import ReadStudy
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 router = APIRouter(tags=["results"])
 
 
-async def _study(_: Reader, context: Ctx, slug: Slug) -> Blueprint:
-    return await context.db.read(blueprint.by_slug, slug)
+class _AnyText(StringConvertor):
+    regex = "(?s:.+)"
 
 
-ReadStudy = Annotated[Blueprint, Depends(_study)]
+# A lab's id may hold a slash, or even a line break.
+register_url_convertor("text", _AnyText())
+Rater = Annotated[str, Path(max_length=1000, pattern=NO_NUL)]
 
 
 async def _screened(context: Ctx, study: ReadStudy) -> Blueprint:
-    await screen_pending(context)
+    await screen_pending(context, study.id)
     return study
 
 
@@ -58,7 +61,7 @@ async def export_parquet(context: Ctx, study: ScreenedStudy) -> Response:
 
 @router.get("/codebook.csv", response_class=Response)
 async def export_codebook(_: Reader) -> Response:
-    codebook = pl.DataFrame({"column": COLUMNS.keys(), "meaning": COLUMNS.values()})
+    codebook = pl.DataFrame({"column": CODEBOOK.keys(), "meaning": CODEBOOK.values()})
     return Response(csv_bytes(codebook), 200, attachment("codebook.csv"), "text/csv")
 
 
@@ -85,13 +88,13 @@ async def list_snapshots(context: Ctx, study: ReadStudy) -> list[snapshots.Snaps
 @router.put("/studies/{slug}/snapshots/live")
 async def refresh_snapshot(context: Ctx, study: ScreenedStudy) -> snapshots.Snapshot:
     """Brings the study's live dataset up to date."""
-    return await snapshots.refresh_live(context, study)
+    return await snapshots.refresh_live(context, study.id)
 
 
 @router.post("/studies/{slug}/snapshots", status_code=201)
 async def freeze_snapshot(_: Researcher, context: Ctx, study: ScreenedStudy) -> snapshots.Snapshot:
-    """A dataset for a paper: only a withdrawal changes it."""
-    return await snapshots.freeze(context, study)
+    """A dataset for a paper: only a withdrawal changes it. An unchanged study gives the same."""
+    return await snapshots.freeze(context, study.id)
 
 
 @router.get("/studies/{slug}/overrides")
@@ -99,15 +102,15 @@ async def list_overrides(context: Ctx, study: ReadStudy) -> list[raters.Recorded
     return await context.db.read(raters.recorded_overrides, study.id)
 
 
-@router.put("/studies/{slug}/raters/{rater}/override", status_code=204)
+@router.put("/studies/{slug}/raters/{rater:text}/override", status_code=204)
 async def override_verdict(
-    grant: Researcher, context: Ctx, slug: Slug, rater: Line, override: overrides.Override
+    grant: Researcher, context: Ctx, slug: Slug, rater: Rater, override: overrides.Override
 ) -> None:
     await context.db.write(overrides.record, slug, rater, override, grant.name)
 
 
-@router.delete("/studies/{slug}/raters/{rater}", status_code=204)
-async def erase_rater(_: Researcher, context: Ctx, study: ReadStudy, rater: Line) -> None:
+@router.delete("/studies/{slug}/raters/{rater:text}", status_code=204)
+async def erase_rater(_: Researcher, context: Ctx, study: ReadStudy, rater: Rater) -> None:
     """A withdrawal on a person's behalf."""
     person = await context.db.read(overrides.participant_id, study.design.slug, rater)
     await context.db.write(withdrawal.erase, study.id, person)

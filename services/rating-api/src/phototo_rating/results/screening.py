@@ -1,29 +1,25 @@
 """Has the analysis service judge finished rounds, and moves the quotas by its verdicts."""
 
-import asyncio
 import json
-import time
-from collections import Counter
-from contextlib import suppress
 from typing import Any, TypedDict
 
 from anyio import to_thread
 from sqlalchemy import Connection, Integer, bindparam, select, update
 
-from phototo_common.errors import Conflict, Unavailable
+from phototo_rating import events
 from phototo_rating.assignment import places
 from phototo_rating.context import Context
+from phototo_rating.jobs import outbox
+from phototo_rating.jobs.outbox import Job, Work
 from phototo_rating.results import table
-from phototo_rating.results.snapshots import mark_stale
 from phototo_rating.results.stored import Stored, read_stored
+from phototo_rating.storage.database import in_parts
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.play import participants, rounds
 from phototo_rating.tables.studies import studies
-from phototo_rating.webhooks import events
 
-PEOPLE_A_BATCH = 300
-PLAYER_WAITS_S = 3
+PEOPLE_A_CALL = 300
 
 
 class Verdict(TypedDict):
@@ -33,12 +29,19 @@ class Verdict(TypedDict):
     whole_person: bool
 
 
+Verdicts = dict[tuple[str, int], Verdict]
+
+_IS_DUE = participants.c.screen_due > 0  # Unlike `IS NOT NULL`, this always takes the index.
+_STUDIES_DUE = select(studies.c.id).where(
+    studies.c.id.in_(select(participants.c.study_id).where(_IS_DUE)),
+    studies.c.ready,
+    ~outbox.is_pending(Work.SCREEN, studies.c.id),
+)
 _DUE = (
-    select(participants.c.id, studies.c.id.label("study_id"), studies.c.revision)
-    .join(studies)
-    .where(participants.c.screen_due <= bindparam("until"))
+    select(participants.c.id)
+    .where(_IS_DUE, participants.c.study_id == bindparam("study"))
     .order_by(participants.c.screen_due)
-    .limit(PEOPLE_A_BATCH)
+    .limit(PEOPLE_A_CALL)
 )
 _SOME = bindparam("some", type_=Integer, expanding=True)
 _PEOPLE = (
@@ -53,51 +56,47 @@ _SET_PERSON = update(participants).where(participants.c.id == bindparam("person"
 _SET_ROUND = update(rounds).where(rounds.c.id == bindparam("round"))
 
 
-async def screen_pending(context: Context) -> None:
-    """Returns once every round that was finished before the call has its verdict."""
-    until = time.time()
-    async with context.screening:
-        while due := await context.db.read(_due, until):
-            for study, people in due:
-                with suppress(Conflict):  # A draft was edited, and these people are gone.
-                    await _screen(context, study, people)
+async def start_due(context: Context) -> None:
+    """A round's last answer only marks its player. One job's row would make answers queue."""
+
+    def start(connection: Connection, study_ids: list[int]) -> None:
+        for study_id in study_ids:
+            outbox.enqueue_if_absent(connection, Work.SCREEN, study_id)
+
+    if due := await context.db.look_up(lambda connection: [*connection.scalars(_STUDIES_DUE)]):
+        await context.db.write(start, due)
+        context.jobs_due.set()
 
 
-async def screen_if_possible(context: Context) -> None:
-    """For a player who waits on a verdict. Play goes on without it while analysis is down."""
-    screening = asyncio.ensure_future(screen_pending(context))
-    screening.add_done_callback(lambda task: task.cancelled() or task.exception())
-    with suppress(Unavailable, TimeoutError):
-        await asyncio.wait_for(asyncio.shield(screening), PLAYER_WAITS_S)
+async def screen(context: Context, job: Job) -> None:
+    def due(connection: Connection) -> tuple[Blueprint | None, list[int]]:
+        people = [*connection.scalars(_DUE, {"study": job.study_id})]
+        return blueprint.current(connection, job.study_id), people
 
-
-def _due(connection: Connection, until: float) -> list[tuple[Blueprint, list[int]]]:
-    people: dict[tuple[int, str], list[int]] = {}
-    for person, study_id, revision in connection.execute(_DUE, {"until": until}):
-        people.setdefault((study_id, revision), []).append(person)
-    return [(blueprint.by_revision(connection, *key), ids) for key, ids in people.items()]
+    while True:
+        study, people = await context.db.look_up(due)
+        if study and people:
+            await _screen(context, study, people)
+        if not study or len(people) < PEOPLE_A_CALL:
+            return
 
 
 async def _screen(context: Context, study: Blueprint, people: list[int]) -> None:
     if study.rules["needs_crowd"]:
         batches = [batch async for batch in table.stored_batches(context, study)]
     else:
-        batches = [await context.db.read(read_stored, people)]
+        parts = in_parts(people, table.PEOPLE_A_BATCH)
+        batches = [await context.db.read(read_stored, some) for some in parts]
     evidence = await to_thread.run_sync(table.screening_evidence, study, batches)
     rules = {"rules": json.dumps(study.rules["rules"])}
     reply = await context.analysis.call("POST", "/screenings", params=rules, content=evidence)
     verdicts = {(verdict["rater"], verdict["round"]): verdict for verdict in reply.json()}
     for batch in batches:
-        await context.db.write(_settle, study, batch, verdicts)
+        await context.db.write(_settle, study.id, batch, verdicts)
 
 
-def _settle(
-    connection: Connection,
-    study: Blueprint,
-    judged: Stored,
-    verdicts: dict[tuple[str, int], Verdict],
-) -> None:
-    blueprint.lock(connection, study.id)
+def _settle(connection: Connection, study_id: int, judged: Stored, verdicts: Verdicts) -> None:
+    blueprint.lock(connection, study_id)
     as_judged = {person.id: person for person in judged.people}
     # Someone who has finished another round since is judged again, with that round.
     people = {
@@ -105,29 +104,20 @@ def _settle(
         for person in connection.execute(_PEOPLE, {"some": list(as_judged)})
         if person.screen_due == as_judged[person.id].screen_due
     }
-    excluded = set()
+    excluded, news, moves = set(), [], []
     changed_rounds: list[dict[str, Any]] = []
-    news: list[events.Judged] = []
-    kept_changes: Counter[tuple[str, int]] = Counter()
     for round_ in connection.execute(_FINISHED, {"some": list(people)}).all():
         verdict = verdicts[as_judged[round_.participant_id].rater, round_.number]
         rule = verdict["excluded_by"]
         kept = rule is None
         if verdict["whole_person"]:
             excluded.add(round_.participant_id)
-        if (kept, rule) == (round_.kept, round_.excluded_by):
-            continue
-        news.append((round_, verdict))
-        changed_rounds.append(
-            {"round": round_.id, "kept": kept, "holds": kept, "excluded_by": rule}
-        )
-        if kept != round_.holds:
-            change = 1 if kept else -1
-            places.change_claims(connection, study.id, round_.source, round_.claims, change)
-        for unit, _ in round_.claims:
-            kept_changes[round_.source, unit] += kept - bool(round_.kept)
-    places.change_kept(connection, study.id, kept_changes)
-    events.announce(connection, study, news, kept_changes)
+        if (kept, rule) != (round_.kept, round_.excluded_by):
+            news.append(events.Judged(source=round_.source, was_kept=round_.kept, **verdict))
+            changes = {"kept": kept, "holds": kept, "excluded_by": rule}
+            changed_rounds.append(changes | {"round": round_.id})
+            claimed, gained = kept - round_.holds, kept - bool(round_.kept)
+            moves.append(places.Move(round_.source, round_.claims, claimed, gained))
     changed_people = [
         {"person": person.id, "screen_due": None, "excluded": person.id in excluded}
         for person in people.values()
@@ -136,5 +126,8 @@ def _settle(
     for statement, rows in ((_SET_ROUND, changed_rounds), (_SET_PERSON, changed_people)):
         if rows:
             connection.execute(statement, rows)
+    if news:
+        sources_done = places.move(connection, study_id, moves)
+        events.emit(connection, events.RoundsJudged(study_id, news, sources_done))
     if changed_rounds or changed_people:
-        mark_stale(connection, study.id)
+        events.emit(connection, events.ResultsChanged(study_id))

@@ -1,34 +1,44 @@
-"""Pseudonymous copies of a study's table, held as datasets by the analysis service."""
+"""Pseudonymous copies of a study's table, held as datasets by the analysis service.
+
+This module notes what is wanted of them. One job for each study then makes it so, in `datasets`.
+"""
 
 import secrets
 import time
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
-from urllib.parse import quote
 
-import polars as pl
-from anyio import to_thread
 from pydantic import Field
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from phototo_common.errors import NotFound
+from phototo_rating import clock, events
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload, enqueue
+from phototo_rating.jobs import outbox
+from phototo_rating.jobs.outbox import Work
+from phototo_rating.jobs.waiting import wait_until
 from phototo_rating.models import Reply
-from phototo_rating.results.export import as_parquet, whole_table
 from phototo_rating.studies import blueprint
-from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.play import participants
-from phototo_rating.tables.results import snapshots
+from phototo_rating.tables.results import erasures, snapshots
 from phototo_rating.tables.studies import studies
 
 REFRESH_EVERY_S = 60
 
-_MARK_STALE = (
+Stored = Row[*tuple[Any, ...]]
+
+_COUNT_CHANGE = (
     update(snapshots)
-    .where(snapshots.c.study_id == bindparam("study"), snapshots.c.live, ~snapshots.c.stale)
-    .values(stale=True)
+    .where(snapshots.c.study_id == bindparam("study"), snapshots.c.live)
+    .values(changes=snapshots.c.changes + 1)
+)
+_ASK = update(snapshots).where(snapshots.c.live).values(asked=snapshots.c.changes)
+_IS_STALE = snapshots.c.live & (snapshots.c.changes > snapshots.c.pushed)
+_LISTED = select(*snapshots.c["dataset", "live", "made_at"], _IS_STALE.label("stale")).where(
+    snapshots.c.pushed.is_not(None)
+)
+IS_DUE = snapshots.c.asked.is_not(None) & (
+    snapshots.c.pushed.is_(None) | (snapshots.c.pushed < snapshots.c.asked)
 )
 
 
@@ -36,113 +46,119 @@ class Snapshot(Reply):
     dataset: str = Field(description="Its id in the analysis service.")
     live: bool = Field(description="It follows the study. The others are frozen.")
     stale: bool = Field(description="The study has changed since.")
-    made_at: datetime | None
-
-
-def mark_stale(connection: Connection, study_id: int) -> None:
-    connection.execute(_MARK_STALE, {"study": study_id})
-
-
-def register(connection: Connection, study_id: int, *, live: bool) -> str:
-    dataset = f"study-{secrets.token_hex(8)}"
-    row = {"dataset": dataset, "study_id": study_id, "live": live, "stale": False}
-    connection.execute(insert(snapshots), row)
-    return dataset
+    made_at: datetime
 
 
 def listed(connection: Connection, study_id: int) -> list[Snapshot]:
-    own = select(*snapshots.c["dataset", "live", "stale", "made_at"]).filter_by(study_id=study_id)
-    return [Snapshot(**row._mapping) for row in connection.execute(own.order_by("made_at"))]
+    own = _LISTED.filter_by(study_id=study_id).order_by(snapshots.c.made_at)
+    return [Snapshot(**row._mapping) for row in connection.execute(own)]
 
 
-async def refresh_live(context: Context, study: Blueprint) -> Snapshot:
-    async with context.snapshotting:
-        live = next(each for each in await context.db.read(listed, study.id) if each.live)
-        if not live.stale:
-            with suppress(NotFound):  # Unless it was never made, or has been deleted there.
-                await context.analysis.call("GET", f"/datasets/{live.dataset}")
-                return live
-        return await _push(context, study, live.dataset, live=True)
+async def refresh_live(context: Context, study_id: int) -> Snapshot:
+    return await _obtain(context, study_id, live=True)
 
 
-async def freeze(context: Context, study: Blueprint) -> Snapshot:
-    dataset = await context.db.write(register, study.id, live=False)
-    async with context.snapshotting:
-        return await _push(context, study, dataset, live=False)
+async def freeze(context: Context, study_id: int) -> Snapshot:
+    return await _obtain(context, study_id, live=False)
 
 
 async def refresh_stale(context: Context) -> None:
-    for study in await context.db.read(_stale_studies):
-        await refresh_live(context, study)
+    def ask(connection: Connection, study_id: int) -> None:
+        connection.execute(_ASK.filter_by(study_id=study_id))
+        outbox.enqueue_if_absent(connection, Work.UPDATE_DATASETS, study_id)
+
+    for study_id in await context.db.look_up(_long_stale):
+        await context.db.write(ask, study_id)
 
 
-async def erase_rater(context: Context, job: Payload) -> None:
-    for snapshot in await context.db.read(listed, job["study"]):
-        await _erase(context, snapshot.dataset, job["rater"])
+def count_change(connection: Connection, event: events.ResultsChanged) -> None:
+    connection.execute(_COUNT_CHANGE, {"study": event.study_id})
 
 
-async def discard_dataset(context: Context, job: Payload) -> None:
-    with suppress(NotFound):
-        await context.analysis.call("DELETE", f"/datasets/{job['dataset']}")
+def erase_person(connection: Connection, event: events.PersonErased) -> None:
+    count_change(connection, events.ResultsChanged(event.study_id))
+    _erase(connection, event.study_id, event.rater)
 
 
-async def _erase(context: Context, dataset: str, rater: str) -> None:
-    with suppress(NotFound):
-        await context.analysis.call("DELETE", f"/datasets/{dataset}/raters/{quote(rater, safe='')}")
+def start_afresh(connection: Connection, event: events.SessionsDiscarded) -> None:
+    _erase(connection, event.study_id, None)
+    connection.execute(delete(snapshots).filter_by(study_id=event.study_id))
+    _register(connection, event.study_id, live=True)
 
 
-def _stale_studies(connection: Connection) -> list[Blueprint]:
-    waited = snapshots.c.made_at.is_(None) | (snapshots.c.made_at < time.time() - REFRESH_EVERY_S)
-    played = select(participants.c.id).where(participants.c.study_id == studies.c.id)
-    due = (
-        select(studies.c.id, studies.c.revision)
-        .join(snapshots)
-        .where(snapshots.c.live, snapshots.c.stale, waited, studies.c.ready)
-        .where(
-            snapshots.c.made_at.is_not(None)
-            | played.where(participants.c.photos_rated > 0).exists()
-        )
-    )
-    return [blueprint.by_revision(connection, *row) for row in connection.execute(due).all()]
+async def _obtain(context: Context, study_id: int, live: bool) -> Snapshot:
+    """A snapshot that holds all that the study has now."""
+    wanted = await context.db.write(_ask, study_id, live)
+
+    def made(connection: Connection) -> Stored | None:
+        own = _LISTED.where(snapshots.c.dataset == wanted.dataset)
+        return connection.execute(own.where(snapshots.c.pushed >= wanted.asked)).first()
+
+    if wanted.due:
+        await wait_until(context, Work.UPDATE_DATASETS, study_id, made)
+    elif not await _exists(context, wanted.dataset):  # Someone has deleted it there.
+        await context.db.write(_forget, wanted.dataset)
+    found = await context.db.look_up(made)
+    return Snapshot(**found._mapping) if found else await _obtain(context, study_id, live)
 
 
-async def _push(context: Context, study: Blueprint, dataset: str, *, live: bool) -> Snapshot:
-    def change(connection: Connection, /, **values: Any) -> int:
-        return connection.execute(
-            update(snapshots).filter_by(dataset=dataset).values(values)
-        ).rowcount
+def _ask(connection: Connection, study_id: int, live: bool) -> Stored:
+    blueprint.lock(connection, study_id)
+    if blueprint.current(connection, study_id) is None:
+        raise blueprint.not_ready()
+    own = select(snapshots, IS_DUE.label("due")).filter_by(study_id=study_id)
+    if live:
+        connection.execute(_ASK.filter_by(study_id=study_id))
+        wanted = connection.execute(own.filter_by(live=True)).one()
+    else:
+        changes = connection.execute(own.filter_by(live=True)).one().changes
+        same = own.filter_by(live=False).where(IS_DUE | (snapshots.c.pushed == changes))
+        if connection.execute(same).first() is None:
+            _register(connection, study_id, live=False, asked=changes)
+        wanted = connection.execute(same.limit(1)).one()
+    if wanted.due:
+        outbox.enqueue(connection, Work.UPDATE_DATASETS, study_id)
+    return wanted
 
-    await context.db.write(change, stale=False)
+
+async def _exists(context: Context, dataset: str) -> bool:
     try:
-        table = await whole_table(context, study)
-        parquet = await as_parquet(context, study, table)
-        await context.analysis.call("PUT", f"/datasets/{dataset}", content=parquet)
-    except BaseException:
-        await context.db.write(change, stale=True)
-        raise
-    made_at = time.time()
-    means = await to_thread.run_sync(_means, table) if live and study.method.rated else None
-    raters = set(table["rater"].unique())
+        await context.analysis.call("GET", f"/datasets/{dataset}")
+    except NotFound:
+        return False
+    return True
 
-    def record(connection: Connection) -> None:
-        """Whoever withdrew, or whatever was deleted, while the table was being built goes too."""
-        if not change(connection, made_at=made_at, means=means):
-            enqueue(connection, "discard dataset", {"dataset": dataset})
-            return
-        present = connection.scalars(select(participants.c.rater).filter_by(study_id=study.id))
-        for rater in raters.difference(present):
-            enqueue(connection, "erase rater", {"study": study.id, "rater": rater})
 
-    await context.db.write(record)
-    return Snapshot.model_validate(
-        {"dataset": dataset, "live": live, "stale": False, "made_at": made_at}
+def _forget(connection: Connection, dataset: str) -> None:
+    connection.execute(delete(snapshots).filter_by(dataset=dataset, live=False))
+    connection.execute(update(snapshots).filter_by(dataset=dataset).values(pushed=None))
+
+
+def _register(connection: Connection, study_id: int, live: bool, asked: int | None = None) -> None:
+    row = {"dataset": f"study-{secrets.token_hex(8)}", "study_id": study_id}
+    connection.execute(insert(snapshots), row | {"live": live, "asked": asked})
+
+
+def _erase(connection: Connection, study_id: int, rater: str | None) -> None:
+    """From each dataset that has been made, or that may be in the making."""
+    begun = snapshots.c.asked.is_not(None) | snapshots.c.pushed.is_not(None)
+    own = connection.scalars(select(snapshots.c.dataset).filter_by(study_id=study_id).where(begun))
+    if rows := [{"study_id": study_id, "dataset": dataset, "rater": rater} for dataset in own]:
+        connection.execute(insert(erasures), rows)
+        outbox.enqueue(connection, Work.UPDATE_DATASETS, study_id)
+
+
+def _long_stale(connection: Connection) -> list[int]:
+    """Also those whose first round has been finished."""
+    now = time.time()
+    lately = snapshots.c.made_at.between(now - REFRESH_EVERY_S, now + clock.TOLERANCE_S)
+    played = select(participants.c.id).filter_by(study_id=studies.c.id)
+    first = snapshots.c.pushed.is_(None) & played.where(participants.c.photos_rated > 0).exists()
+    due = (
+        select(studies.c.id)
+        .join(snapshots)
+        .where(snapshots.c.live, studies.c.ready, snapshots.c.changes > 0)
+        .where((_IS_STALE & ~lately) | first)
+        .where(~outbox.is_pending(Work.UPDATE_DATASETS, studies.c.id))
     )
-
-
-def _means(table: pl.DataFrame) -> dict[str, dict[str, float]]:
-    """Pooled over conditions, so that the game never teaches which look wins."""
-    means: dict[str, dict[str, float]] = {}
-    pooled = table.filter("kept").group_by("scale", "content").agg(pl.col("score").mean())
-    for scale, content, mean in pooled.iter_rows():
-        means.setdefault(scale, {})[content] = mean
-    return means
+    return list(connection.scalars(due))

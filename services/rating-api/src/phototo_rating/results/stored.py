@@ -5,13 +5,17 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Integer, Row, bindparam, select
 
+from phototo_rating.steps import KINDS
 from phototo_rating.tables.play import answers, participants, rounds
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
+SUMMARISED = [kind for kind in KINDS.values() if kind.person_columns]
+
+_EXPORTED = ["trial", *(kind.name for kind in SUMMARISED)]
 _SOME = bindparam("some", type_=Integer, expanding=True)
 _PEOPLE = (
-    select(*participants.c["id", "rater", "screen_due", "override", "device", "profile"])
+    select(*participants.c["id", "rater", "screen_due", "override", "device"])
     .where(participants.c.id.in_(_SOME))
     .order_by(participants.c.id)
 )
@@ -21,7 +25,7 @@ _ROUNDS = select(
 ).where(rounds.c.participant_id.in_(_SOME))
 _ANSWERS = (
     select(*answers.c["round_id", "step", "kind", "outcome", "answered_at", "server_ms", "body"])
-    .where(answers.c.round_id.in_(_SOME), answers.c.kind.in_(["trial", "question", "verification"]))
+    .where(answers.c.round_id.in_(_SOME), answers.c.kind.in_(_EXPORTED))
     .order_by(answers.c.round_id, answers.c.step)
 )
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
-from phototo_common.errors import BadInput
 from phototo_rating.endings import Ending
 from phototo_rating.money import Amount
 from phototo_rating.outside.microworkers import MicroworkersApi
@@ -17,6 +16,7 @@ from phototo_rating.sources.source import (
     PaidSource,
     RecruiterId,
     Secret,
+    bad_link,
     required,
     usual_fee,
 )
@@ -76,7 +76,7 @@ class MicroworkersSource(PaidSource):
     async def identify(self, params: Mapping[str, str], context: "Context") -> Arrival:
         worker, campaign = required(params, "worker"), required(params, "campaign")
         if campaign not in self.campaigns:
-            raise BadInput("This link's `campaign` is not one of the study's. Tell the employer.")
+            raise bad_link("This link's “campaign” is not one of the study's. Tell the employer.")
         rand_key = required(params, "rand_key") if self.campaign_type == "hire-group" else ""
         return Arrival(worker, campaign, {"rand_key": rand_key})
 

@@ -24,6 +24,7 @@ from phototo_rating.sources.source import (
     PaidSource,
     RecruiterId,
     Secret,
+    bad_link,
     required,
     usual_fee,
 )
@@ -125,7 +126,7 @@ class ProlificSource(PaidSource):
         for study in studies:
             if study in self.studies:
                 return replace(arrival, task=study)
-        raise BadInput("This link's `STUDY_ID` is not one of the study's. Tell the researcher.")
+        raise bad_link("This link's “STUDY_ID” is not one of the study's. Tell the researcher.")
 
     async def lasting_params(
         self, params: Mapping[str, str], link: str, context: "Context"
@@ -159,17 +160,18 @@ class ProlificSource(PaidSource):
 
     async def _ask_prolific(self, arrival: Arrival, settings: RatingSettings) -> list[str]:
         if not (arrival.reference and arrival.reference.isalnum()):
-            raise BadInput(UNKNOWN_SUBMISSION)
+            raise bad_link(UNKNOWN_SUBMISSION)
         try:
             work, studies = await self.recruiter(settings).read_submission(arrival.reference)
         except Refused as refusal:
             if refusal.http_status == 401:
                 raise Unavailable("Prolific did not accept the study's API token.") from None
-            raise BadInput(UNKNOWN_SUBMISSION) from None
+            raise bad_link(UNKNOWN_SUBMISSION) from None
         if work.person != arrival.person or arrival.task not in studies:
-            raise BadInput(UNKNOWN_SUBMISSION)
+            raise bad_link(UNKNOWN_SUBMISSION)
         if work.status == "RETURNED":
-            raise BadInput("You returned this submission on Prolific, so it cannot be paid.")
+            message = "You returned this submission on Prolific, so it cannot be paid."
+            raise BadInput(message, code="returned")
         return studies
 
 

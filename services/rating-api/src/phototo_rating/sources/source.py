@@ -9,6 +9,7 @@ from pydantic import Field, PlainSerializer, SecretStr, SerializationInfo, Strin
 
 from phototo_common.errors import BadInput, FieldError
 from phototo_rating.endings import Ending
+from phototo_rating.keys import Keys
 from phototo_rating.models import Written
 from phototo_rating.money import Amount, Currency, percent_of, to_cents
 from phototo_rating.outside.recruiter import Ground, Recruiter
@@ -180,10 +181,18 @@ class PaidSource(LedgerSource):
         return percent_of(cents, self.fee_percent)
 
 
+def identity_of(keys: Keys, study_id: int, source: Source, person: str) -> str:
+    return keys.digest("person", str(study_id), source.kind, person)
+
+
+def bad_link(why: str) -> BadInput:
+    return BadInput(why, code="bad_link")
+
+
 def required(params: Mapping[str, str], name: str) -> str:
     value = params.get(name, "").strip()
     if not value or "{{" in value or value.startswith("%") or len(value) > 200:
-        raise BadInput(f"This link lacks its `{name}`. Open the study from where you found it.")
+        raise bad_link(f"This link lacks its “{name}”. Open the study from where you found it.")
     return value
 
 

@@ -1,7 +1,11 @@
 """Postgres through asyncpg."""
 
+import asyncio
+from collections.abc import Coroutine
 from contextlib import AbstractAsyncContextManager
 from functools import partial
+from threading import Thread
+from typing import Any
 
 import asyncpg
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -11,7 +15,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from phototo_common.errors import Unavailable
 from phototo_rating.storage.database import UNAVAILABLE, P, T, Work
 
-POOL_SIZE = 8
+POOL_SIZE = 6
+READING_POOL_SIZE = 4
 QUEUED_POOL_SIZE = 2  # One holds a study's lock, and the next is ready to take it.
 SESSION = {"application_name": "phototo"}
 
@@ -30,9 +35,19 @@ class Postgres:
         # Pools of their own, so that a rush of visitors keeps no answer or verdict waiting.
         self._queued = engine(pool_size=QUEUED_POOL_SIZE)
         self._transactions = engine()
-        self._statements = engine(isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True)
+        autocommitting = partial(
+            engine, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True
+        )
+        self._statements = autocommitting()
+        self._readings = autocommitting(pool_size=READING_POOL_SIZE)
+        self._reading_loop = asyncio.new_event_loop()
+        self._reader = Thread(target=self._reading_loop.run_forever, name="reader", daemon=True)
+        self._reader.start()
 
     async def read(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._beside(_run(self._readings.connect(), work, *args, **kwargs))
+
+    async def look_up(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await _run(self._statements.connect(), work, *args, **kwargs)
 
     async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -41,11 +56,18 @@ class Postgres:
     async def write_in_turn(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await _run(self._queued.begin(), work, *args, **kwargs)
 
-    write_statement = read
+    write_statement = look_up
 
     async def aclose(self) -> None:
         for engine in (self._queued, self._transactions, self._statements):
             await engine.dispose()
+        await self._beside(self._readings.dispose())
+        self._reading_loop.call_soon_threadsafe(self._reading_loop.stop)
+        self._reader.join()
+        self._reading_loop.close()
+
+    async def _beside(self, work: Coroutine[Any, Any, T]) -> T:
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._reading_loop))
 
 
 async def _run(

@@ -28,11 +28,12 @@ class Sqlite:
             "sqlite://",
             creator=partial(_connect, path),
             poolclass=QueuePool,
-            pool_size=READERS + 1,
+            pool_size=READERS + 2,
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
         )
         self._writer: Connection = self._engine.connect()
+        self._looker: Connection = self._engine.connect()
         self._driver = cast(sqlite3.Connection, self._writer.connection.driver_connection)
         self._readers = ThreadPoolExecutor(READERS)
         self._committer = ThreadPoolExecutor(1)
@@ -46,6 +47,12 @@ class Sqlite:
 
         try:
             return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+        except OperationalError as error:
+            raise Unavailable(UNAVAILABLE) from error
+
+    async def look_up(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return work(self._looker, *args, **kwargs)
         except OperationalError as error:
             raise Unavailable(UNAVAILABLE) from error
 
@@ -67,6 +74,7 @@ class Sqlite:
         self._readers.shutdown()
         self._committer.shutdown()
         self._writer.close()
+        self._looker.close()
         self._engine.dispose()
 
     async def _write_waiting(self) -> None:

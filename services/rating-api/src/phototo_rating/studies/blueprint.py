@@ -1,33 +1,37 @@
 """All that playing needs to know of a study, read once for each revision."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any
 
-from cachetools import LRUCache, cached
-from sqlalchemy import Connection, Row, bindparam, select
+from cachetools import LRUCache
+from sqlalchemy import Connection, bindparam, select
 
 from phototo_common.errors import Conflict, NotFound
-from phototo_common.photo_names import normal_name
-from phototo_rating.methods import METHODS
-from phototo_rating.methods.method import Method
-from phototo_rating.play.steps import Picture, ScaleShown
 from phototo_rating.sources.source import Source
-from phototo_rating.studies.design import Design, Question, Scale, State
-from phototo_rating.studies.schemas import PhotoNote
-from phototo_rating.studies.units import Block, Unit, lay_out
-from phototo_rating.tables.studies import stimuli, studies
-from phototo_rating.webhooks.events import has_listeners
+from phototo_rating.steps import METHODS, AnyMethod
+from phototo_rating.steps.material import Picture, Question, ScaleShown, Stimulus, Unit
+from phototo_rating.storage.database import in_parts
+from phototo_rating.studies.blocks import Block, Part
+from phototo_rating.studies.design import Design, State
+from phototo_rating.tables.studies import photos, stimuli, studies, units
 
 SUFFIXES = {"image/jpeg": "jpg", "image/png": "png", "image/webp": "webp"}
+STUDIES_REMEMBERED = 500
 
-_BY_SLUG = select(studies.c.id, studies.c.revision, studies.c.ready).where(
-    studies.c.slug == bindparam("slug")
-)
+_HEAD = select(*studies.c["id", "revision", "ready"])
+_BY_SLUG = _HEAD.where(studies.c.slug == bindparam("slug"))
+_BY_ID = _HEAD.where(studies.c.id == bindparam("id"))
 _LOCK = (
     select(studies.c.revision)
     .where(studies.c.id == bindparam("id"))
     .with_for_update(key_share=True)  # FOR NO KEY UPDATE: rows that refer to it are not held up.
+)
+_STIMULI = (
+    select(*stimuli.c["id", "key", "media_type", "width", "height"], photos.c.question)
+    .join(photos)
+    .where(stimuli.c.id.in_(bindparam("some", expanding=True)))
 )
 
 
@@ -38,33 +42,60 @@ class Blueprint:
     state: State
     design: Design
     rules: dict[str, Any]
-    pictures: dict[int, Picture]
-    conditions: dict[int, str]
-    scales: list[ScaleShown]
-    blocks: list[Block]
-    units: list[Unit]
-    notes: dict[str, PhotoNote]
-    has_listeners: bool  # For outgoing webhooks.
+    scales: list[ScaleShown]  # Empty where the answer is a pick.
+    parts: list[Part]
+    unit_count: int
+    set_aside: dict[int, list[Unit]]  # Training and anchors, by block.
+    # Those that `load_stimuli` has been asked for, so that a study's size costs a player nothing.
+    stimuli: dict[int, Stimulus] = field(default_factory=dict)
 
     @property
-    def method(self) -> Method:
+    def method(self) -> AnyMethod:
         return METHODS[self.design.method]
 
     @property
     def is_draft(self) -> bool:
         return self.state == "draft"
 
+    @property
+    def lease_s(self) -> float:
+        return self.design.round_timeout_s or self.design.usual_timeout_s
+
+    @property
+    def round_size(self) -> dict[int, int]:
+        """How many of the quota's units a round takes, by block."""
+        return {
+            block: part.settings.trials_per_round - len(self.design.anchors)
+            for block, part in enumerate(self.parts)
+            if part.has_trials
+        }
+
     def source(self, name: str) -> Source:
         if name not in self.design.sources:
-            raise NotFound(f"This study has no source named `{name}`. Check the link.")
+            message = f"This study has no source named “{name}”. Check the link."
+            raise NotFound(message, code="no_such_source")
         return self.design.sources[name]
 
-    def question_about(self, content: str) -> Question | None:
-        return self.notes[content].question if content in self.notes else None
+    def load_stimuli(self, connection: Connection, ids: Iterable[int]) -> None:
+        for some in in_parts({each for each in ids if each not in self.stimuli}):
+            for row in connection.execute(_STIMULI, {"some": some}):
+                url = stimulus_url(row.key, row.media_type)
+                picture = Picture(id=row.key, url=url, width=row.width, height=row.height)
+                question = row.question and Question.model_validate(row.question)
+                self.stimuli[row.id] = Stimulus(picture, question)
+
+
+_remembered: LRUCache[int, Blueprint] = LRUCache(STUDIES_REMEMBERED)
+_remembering = Lock()
 
 
 def no_such_study(slug: str) -> NotFound:
-    return NotFound(f"There is no study named `{slug}`.")
+    return NotFound(f"There is no study named “{slug}”.", code="no_such_study")
+
+
+def not_ready() -> Conflict:
+    message = "This study's photos are still being prepared. Try again shortly."
+    return Conflict(message, code="not_ready")
 
 
 def stimulus_url(key: str, media_type: str) -> str:
@@ -72,12 +103,18 @@ def stimulus_url(key: str, media_type: str) -> str:
 
 
 def by_slug(connection: Connection, slug: str) -> Blueprint:
-    study = connection.execute(_BY_SLUG, {"slug": slug}).first()
-    if study is None:
+    head = connection.execute(_BY_SLUG, {"slug": slug}).first()
+    if head is None:
         raise no_such_study(slug)
-    if not study.ready:
-        raise Conflict("This study's photos are still being prepared. Try again shortly.")
-    return by_revision(connection, study.id, study.revision)
+    if study := head.ready and by_revision(connection, head.id, head.revision):
+        return study
+    raise not_ready()
+
+
+def current(connection: Connection, study_id: int) -> Blueprint | None:
+    """None for a study that is being prepared, or is gone."""
+    head = connection.execute(_BY_ID, {"id": study_id}).first()
+    return by_revision(connection, study_id, head.revision) if head and head.ready else None
 
 
 def lock(connection: Connection, study_id: int) -> str | None:
@@ -85,42 +122,35 @@ def lock(connection: Connection, study_id: int) -> str | None:
     return connection.execute(_LOCK, {"id": study_id}).scalar()
 
 
-@cached(LRUCache(32), key=lambda connection, study_id, revision: revision, lock=Lock())
-def by_revision(connection: Connection, study_id: int, revision: str) -> Blueprint:
-    own = select(stimuli).where(stimuli.c.study_id == study_id).order_by(stimuli.c.number)
-    rows = connection.execute(own).all()
-    same = select(studies).where(studies.c.id == study_id, studies.c.revision == revision)
-    study = connection.execute(same).first()
-    if study is None or not study.ready:
-        raise Conflict("The study changed just now. Try again.")
-    design = Design.model_validate(study.design)
-    layout = lay_out(design, {row.id: row.content for row in rows})
-    notes = {normal_name(note["file"]): PhotoNote.model_validate(note) for note in study.notes}
+def by_revision(connection: Connection, study_id: int, revision: str) -> Blueprint | None:
+    """That revision, or a later one."""
+    with _remembering:
+        study = _remembered.get(study_id)
+    if study and study.revision == revision:
+        return study
+    if study := _read(connection, study_id):
+        with _remembering:
+            _remembered[study_id] = study
+    return study
+
+
+def _read(connection: Connection, study_id: int) -> Blueprint | None:
+    row = connection.execute(select(studies).filter_by(id=study_id, ready=True)).first()
+    if row is None:
+        return None
+    design = Design.model_validate(row.design)
+    set_aside: dict[int, list[Unit]] = {}
+    own = select(units).filter_by(study_id=study_id).order_by(units.c.number)
+    for unit in connection.execute(own.where(units.c.number >= row.unit_count)):
+        set_aside.setdefault(unit.block, []).append(Unit(unit.stimuli, unit.scales, unit.role))
     return Blueprint(
-        id=study.id,
-        revision=revision,
-        state=study.state,
+        id=study_id,
+        revision=row.revision,
+        state=row.state,
         design=design,
-        rules=study.rules,
-        pictures={row.id: _picture(row) for row in rows},
-        conditions={row.id: row.condition for row in rows},
-        scales=[_shown(scale) for scale in design.scales],
-        blocks=layout.blocks,
-        units=layout.units,
-        notes={row.content: note for row in rows if (note := notes.get(normal_name(row.content)))},
-        has_listeners=has_listeners(connection, study_id),
-    )
-
-
-def _picture(row: Row[*tuple[Any, ...]]) -> Picture:
-    url = stimulus_url(row.key, row.media_type)
-    return Picture(id=row.key, url=url, width=row.width, height=row.height)
-
-
-def _shown(scale: Scale) -> ScaleShown:
-    labels = scale.labels
-    if labels is not None and len(labels) < scale.points:
-        labels = [labels[0], *[""] * (scale.points - 2), labels[1]]
-    return ScaleShown(
-        name=scale.name, question=scale.question, low=scale.low, high=scale.high, labels=labels
+        rules=row.rules,
+        scales=[scale.shown() for scale in design.scales_asked],
+        parts=design.parts([Block.model_validate(block) for block in row.blocks]),
+        unit_count=row.unit_count,
+        set_aside=set_aside,
     )

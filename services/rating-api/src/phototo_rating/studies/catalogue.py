@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phototo_common.errors import BadInput, FieldError
 from phototo_common.photo_names import normal_name
-from phototo_rating.methods import METHODS
+from phototo_rating.steps import METHODS
 from phototo_rating.studies.design import Condition, Design
 
 GROUP_SIZES = range(2, 21)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from phototo_common.errors import BadInput, FieldError
 from phototo_common.photo_names import normal_name
 from phototo_rating.context import Context
-from phototo_rating.methods import METHODS
 from phototo_rating.sources.source import Source, cost_of
 from phototo_rating.studies import passed
 from phototo_rating.studies.catalogue import Wanted, raise_any, wanted_stimuli
@@ -16,26 +16,36 @@ from phototo_rating.studies.cautions import of_unused
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.note_matching import match_notes
 from phototo_rating.studies.schemas import MAX_STIMULI, Outline, PhotoNote, SourceNeed, StudyCheck
-from phototo_rating.studies.units import Layout, lay_out
+from phototo_rating.studies.units import lay_out
 
 MAX_PLACES = 500_000
 SECONDS_TO_START = 45
 SECONDS_A_JUDGEMENT = 5
 
 
+class Size(NamedTuple):
+    units: int
+    stimuli_a_unit: int
+
+
 def check_material(
     design: Design, files: Sequence[str], notes: Sequence[PhotoNote]
-) -> tuple[list[Wanted], Layout]:
-    raise_any([*_design_errors(design), *_file_errors(design, files)])
+) -> tuple[list[Wanted], Size]:
+    raise_any([*design.faults(), *_file_errors(design, files)])
     wanted = wanted_stimuli(design, files)
     contents = {normal_name(stimulus.content) for stimulus in wanted}
     raise_any([*_name_errors(design, contents), *match_notes(notes, wanted).errors])
-    layout = lay_out(design, dict(enumerate(stimulus.content for stimulus in wanted)))
-    if not layout.units:
+    laid = lay_out(design, design.parts(), enumerate(stimulus.content for stimulus in wanted))
+    sizes = [len(unit.stimuli) for _, unit in islice(laid, MAX_PLACES + 1) if not unit.role]
+    if not sizes:
         raise_any([FieldError("photos", "Training and anchors leave no photo to rate. Add some.")])
-    if len(layout.units) * len(design.sources) > MAX_PLACES:
-        raise_any([FieldError("photos", f"Units times sources may be {MAX_PLACES:,} at most.")])
-    return wanted, layout
+    check_places(design, len(sizes), "photos")
+    return wanted, Size(len(sizes), sizes[0])
+
+
+def check_places(design: Design, units: int, field: str) -> None:
+    if units * len(design.sources) > MAX_PLACES:
+        raise_any([FieldError(field, f"Units times sources may be {MAX_PLACES:,} at most.")])
 
 
 async def check_with_services(context: Context, design: Design) -> dict[str, Any]:
@@ -59,18 +69,21 @@ async def check_with_services(context: Context, design: Design) -> dict[str, Any
 
 def outline(study: StudyCheck) -> Outline:
     design = study.design
-    wanted, layout = check_material(design, study.photo_names, study.notes)
-    units = len(layout.units) // len(layout.blocks)
-    per_round = min(design.trials_per_round - len(design.anchors), units)
-    judgements = len(layout.units[0].stimuli) * len(design.scales)
-    trials = per_round + len(design.anchors) + len(design.training)
+    wanted, size = check_material(design, study.photo_names, study.notes)
+    parts = [part for part in design.parts() if part.has_trials]
+    units, aside = size.units // len(parts), len(design.anchors) + len(design.training)
+    lengths = [min(part.settings.trials_per_round - len(design.anchors), units) for part in parts]
+    judgements = sum(
+        (length + aside) * size.stimuli_a_unit * max(len(part.scales), 1)
+        for part, length in zip(parts, lengths, strict=True)
+    )
     return Outline(
         photos=len({stimulus.content for stimulus in wanted}),
         stimuli=len(wanted),
-        units=len(layout.units),
-        round_minutes=(SECONDS_TO_START + trials * judgements * SECONDS_A_JUDGEMENT) / 60,
+        units=size.units,
+        round_minutes=(SECONDS_TO_START + judgements * SECONDS_A_JUDGEMENT) / 60,
         sources=[
-            _need(name, source, ceil(units * source.ratings_per_stimulus / per_round))
+            _need(name, source, ceil(units * source.ratings_per_stimulus / min(lengths)))
             for name, source in design.sources.items()
         ],
         cautions=of_unused(study.photo_names, study.notes, wanted),
@@ -83,28 +96,6 @@ def _need(name: str, source: Source, rounds: int) -> SourceNeed:
     return SourceNeed(
         source=name, rounds=rounds, fewest_people=people, cost=cost, currency=currency
     )
-
-
-def _design_errors(design: Design) -> Iterator[FieldError]:
-    method, single = METHODS[design.method], design.method == "single-stimulus"
-    if len(design.conditions) not in method.conditions:
-        fewest, most = method.conditions[0], method.conditions[-1]
-        count = f"{fewest} to {most} conditions" if most > fewest else "one condition"
-        yield FieldError("conditions", f"The {design.method} method takes {count}.")
-    ready_made = [condition.folder is not None for condition in design.conditions]
-    if any(ready_made) and not all(ready_made):
-        yield FieldError(
-            "conditions",
-            "Use either filters or folders. Mixed, they would differ in size and compression too.",
-        )
-    if design.form == "lab" and not single:
-        yield FieldError("form", "Only the single-stimulus method has a lab form.")
-    if len(design.scales) > 1 and not method.rated:
-        yield FieldError("scales", f"The {design.method} method asks for a pick, not for scores.")
-    if len(design.anchors) >= design.trials_per_round:
-        yield FieldError("trials_per_round", "It includes the anchors, so it must be larger.")
-    if any(after > design.trials_per_round for after in design.questions_after or []):
-        yield FieldError("questions_after", f"A round has {design.trials_per_round} trials.")
 
 
 def _file_errors(design: Design, files: Sequence[str]) -> Iterator[FieldError]:

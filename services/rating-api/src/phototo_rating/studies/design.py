@@ -1,47 +1,26 @@
 """A study's design: the study file, field for field."""
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    JsonValue,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, JsonValue, StringConstraints, model_validator
 
-from phototo_rating.models import NO_NUL, Line, Prose, Slug, Word, Written
+from phototo_common.errors import BadInput, FieldError
+from phototo_rating.models import NO_NUL, Distinct, Line, Prose, Slug, Word, Written
 from phototo_rating.money import Amount, Currency
 from phototo_rating.sources import AnySource
+from phototo_rating.sources.source import REVEAL
+from phototo_rating.steps import METHODS, MethodName, Settings, kind_named
+from phototo_rating.steps.material import ScaleShown
+from phototo_rating.studies import blocks
+from phototo_rating.studies.blocks import Block, Part
 
-MethodName = Literal["multi-stimulus", "single-stimulus", "paired", "triage"]
+MAX_SOURCES = 50
+SHORTEST_LEASE_S = 300
+
 State = Literal["draft", "open", "paused", "closed"]
-QuestionnaireField = Literal["age_band", "country", "expertise", "comment"]
 Label = Annotated[str, StringConstraints(max_length=100, pattern=NO_NUL)]
-
-
-def _without_repeats(items: list[Any]) -> list[Any]:
-    names = [getattr(item, "name", item) for item in items]
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise ValueError(f"`{repeated[0]}` is listed twice.")
-    return items
-
-
-Distinct = AfterValidator(_without_repeats)
 PhotoNames = Annotated[list[Line], Field(max_length=100), Distinct]
-
-
-class Question(Written):
-    question: Line
-    options: Annotated[list[Line], Field(min_length=2, max_length=8), Distinct]
-    answer: Line
-
-    @model_validator(mode="after")
-    def _answer_is_an_option(self) -> Self:
-        if self.answer not in self.options:
-            raise ValueError(f"The answer `{self.answer}` is not among the options.")
-        return self
 
 
 class Scale(Written):
@@ -67,6 +46,14 @@ class Scale(Written):
     @property
     def high(self) -> int:
         return self.low + self.points - 1
+
+    def shown(self) -> ScaleShown:
+        labels = self.labels
+        if labels is not None and len(labels) < self.points:
+            labels = [labels[0], *[""] * (self.points - 2), labels[1]]
+        return ScaleShown(
+            name=self.name, question=self.question, low=self.low, high=self.high, labels=labels
+        )
 
 
 class Condition(Written):
@@ -113,11 +100,10 @@ class DeviceRules(Written):
     phones: bool = True
 
 
-class Design(Written):
+class _Heading(Written):
     slug: Slug
     title: Line
     method: MethodName = "multi-stimulus"
-    form: Literal["crowd", "lab"] = Field("crowd", description="Of the single-stimulus method.")
     photos: Line = Field("photos/", description="The folder, relative to the study file.")
     conditions: Annotated[
         list[Annotated[Condition, BeforeValidator(_named)]],
@@ -125,48 +111,121 @@ class Design(Written):
         Distinct,
     ] = [Condition(name="original")]
     scales: Annotated[list[Scale], Field(min_length=1, max_length=10), Distinct] = [Scale()]
-    prompt: Line | None = Field(None, description="The question of a pair or a triage.")
 
-    consent: Prose
+
+class Design(Settings, _Heading):
     about: Prose | None = None
-    instructions: Prose | None = None
     language: Slug | None = None
-    verification: Question | None = None
-    questionnaire: Annotated[list[QuestionnaireField], Distinct] = []
     devices: DeviceRules = DeviceRules()
-
     training: PhotoNames = []
     anchors: PhotoNames = []
-    trials_per_round: int = Field(5, ge=1, le=1000, description="Anchors included.")
-    questions_after: list[Annotated[int, Field(ge=1)]] | None = Field(
-        None, max_length=50, description="Trial numbers. By default, the last."
+    round: list[Block] | None = Field(
+        None,
+        min_length=1,
+        max_length=30,
+        exclude_if=lambda written: written is None,
+        description="Its blocks, in order. By default, the usual ones.",
     )
-    question_s: float = Field(6, ge=1, le=600)
-    points_per_question: int = Field(10, ge=0, le=1000)
-    fixation_ms: int | None = Field(None, ge=0, le=10_000, description="1000 in the lab form.")
-    break_every: int | None = Field(None, ge=0, le=1000, description="50 in the lab form.")
-    pick_limit_s: float = Field(30, ge=1, le=3600, description="Triage.")
     round_gap_h: float = Field(0, ge=0, le=8760, description="Between a person's rounds.")
-
-    round_timeout_s: float = Field(300, gt=0, le=604_800)
+    round_timeout_s: float | None = Field(
+        None, gt=0, le=604_800, description="300, and 3600 in the lab form or with breaks."
+    )
     max_active_players: int | None = Field(None, ge=1, le=1_000_000)
     screening: dict[Word, JsonValue] = {}
-    sources: dict[Slug, AnySource] = Field(min_length=1, max_length=50)
+    sources: dict[Slug, AnySource] = Field(
+        min_length=1, json_schema_extra={"maxProperties": MAX_SOURCES}
+    )
     spending_cap: dict[Currency, Amount] = Field(
         {}, max_length=20, description="The most to spend, fees included, such as `{GBP: 150}`."
     )
 
     @model_validator(mode="after")
-    def _defaults_follow_the_form(self) -> Self:
+    def _defaults_follow_the_steps(self) -> Self:
         lab = self.form == "lab"
         if self.fixation_ms is None:
             self.fixation_ms = 1000 if lab else 0
         if self.break_every is None:
             self.break_every = 50 if lab else 0
+        if self.round_timeout_s is None:
+            self.round_timeout_s = self.usual_timeout_s
         return self
 
     @property
-    def blocks(self) -> list[list[int]]:
-        """The scales that are asked together. Side by side they get answered alike."""
-        numbers = list(range(len(self.scales)))
-        return [numbers] if self.form == "lab" else [[number] for number in numbers]
+    def usual_timeout_s(self) -> float:
+        """Long enough that no step which is played as it is meant lets the round lapse."""
+        needs = [
+            kind_named(name, self.method).patience_s(part.settings, "trial" in part.steps[:place])
+            for part in self.parts()
+            for place, name in enumerate(part.steps)
+        ]
+        return max(SHORTEST_LEASE_S, *needs)
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Scales side by side get answered alike, so outside the lab each has its own block."""
+        names = [scale.name for scale in self.scales]
+        groups = [names] if self.form == "lab" else [[name] for name in names]
+        return self.round or blocks.usual_round(groups)
+
+    @property
+    def scales_asked(self) -> list[Scale]:
+        return self.scales if METHODS[self.method].answers == "scores" else []
+
+    def parts(self, stored: Sequence[Block] | None = None) -> list[Part]:
+        names = [scale.name for scale in self.scales_asked]
+        return [blocks.filled_in(block, self, names) for block in stored or self.blocks]
+
+    def changed(self, **fields: Any) -> "Design":
+        """Refuses a change that brings a fault. One that an earlier release let in may stay."""
+        after = Design.model_validate(self.model_copy(update=fields).model_dump(context=REVEAL))
+        before = list(self.faults())
+        if new := [fault for fault in after.faults() if fault not in before]:
+            raise BadInput.in_fields(new)
+        return after
+
+    def faults(self) -> Iterator[FieldError]:
+        """What keeps it from being stored. It can be read and shown regardless."""
+        yield from self._name_faults()
+        yield from self._method_faults()
+        if self.round:
+            names = [scale.name for scale in self.scales]
+            yield from blocks.faults(self.round, METHODS[self.method], names)
+        for number, (block, part) in enumerate(zip(self.blocks, self.parts(), strict=True)):
+            if part.has_trials and (self.round or number == 1):  # The usual ones are alike.
+                for name, message in self._length_faults(part.settings):
+                    own = f"round.{number}.settings." if name in block.settings else ""
+                    yield FieldError(own + name, message)
+
+    def _name_faults(self) -> Iterator[FieldError]:
+        if (count := len(self.sources)) > MAX_SOURCES:
+            message = f"A study has at most {MAX_SOURCES} sources, and this would have {count}."
+            yield FieldError("sources", message, "too_many_sources", {"count": count})
+        named = {
+            "scales": [scale.name for scale in self.scales],
+            "conditions": [condition.name for condition in self.conditions],
+            "sources": list(self.sources),
+        }
+        for field, names in named.items():
+            first: dict[str, str] = {}
+            for name in names:  # Spreadsheets and statistics programs would take them for one.
+                if (other := first.setdefault(name.strip().casefold(), name)) != name:
+                    yield FieldError(field, f"“{other}” and “{name}” are too alike. Rename one.")
+
+    def _method_faults(self) -> Iterator[FieldError]:
+        allowed = METHODS[self.method].conditions
+        if len(self.conditions) not in allowed:
+            count = f"{allowed[0]} to {allowed[-1]} conditions" if allowed[1:] else "one condition"
+            yield FieldError("conditions", f"The {self.method} method takes {count}.")
+        if len({condition.folder is None for condition in self.conditions}) > 1:
+            why = "Mixed, they would differ in size and compression too."
+            yield FieldError("conditions", f"Use either filters or folders. {why}")
+        if self.form == "lab" and "form" not in METHODS[self.method].settings.model_fields:
+            yield FieldError("form", f"The {self.method} method has no lab form.")
+        if self.scales[1:] and not self.scales_asked:
+            yield FieldError("scales", f"The {self.method} method asks for a pick, not for scores.")
+
+    def _length_faults(self, settings: Settings) -> Iterator[tuple[str, str]]:
+        if len(self.anchors) >= settings.trials_per_round:
+            yield "trials_per_round", "It includes the anchors, so it must be larger."
+        if any(after > settings.trials_per_round for after in settings.questions_after or []):
+            yield "questions_after", f"A round has {settings.trials_per_round} trials."

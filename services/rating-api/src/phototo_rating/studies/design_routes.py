@@ -6,10 +6,9 @@ from pydantic import Field
 from phototo_common.web.access import Reader
 from phototo_common.web.files import RAW_BODY, Upload
 from phototo_common.yaml_fields import read_fields
-from phototo_rating.methods import METHODS
 from phototo_rating.models import Reply, Written
+from phototo_rating.steps import METHODS, MethodName
 from phototo_rating.studies.catalogue import contents_of
-from phototo_rating.studies.design import MethodName
 from phototo_rating.studies.note_matching import match_names
 from phototo_rating.studies.schemas import MAX_STIMULI, STUDY_BYTES
 from phototo_rating.studies.study_file import StudyFile, to_study

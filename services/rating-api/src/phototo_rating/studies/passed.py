@@ -4,8 +4,7 @@ from sqlalchemy import Connection, select
 
 from phototo_common.errors import BadInput, FieldError
 from phototo_rating.keys import Keys
-from phototo_rating.play.ledger import identity_of
-from phototo_rating.sources.source import Arrival, LedgerSource
+from phototo_rating.sources.source import Arrival, LedgerSource, identity_of
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.studies.design import Design
 from phototo_rating.tables.payments import ledger

@@ -6,14 +6,31 @@ from urllib.parse import urlencode
 
 from sqlalchemy import Connection, Row, func, select
 
-from phototo_rating.assignment import places
+from phototo_rating.jobs.listing import failure_of
+from phototo_rating.jobs.outbox import Work
 from phototo_rating.settings import RatingSettings
+from phototo_rating.studies import material
 from phototo_rating.studies.blueprint import no_such_study, stimulus_url
 from phototo_rating.studies.design import Design
-from phototo_rating.studies.schemas import StimulusListed, Study, StudyCreate, StudySummary
-from phototo_rating.tables.studies import stimuli, studies
+from phototo_rating.studies.schemas import (
+    Material,
+    StimulusListed,
+    Study,
+    StudyCreate,
+    StudySummary,
+)
+from phototo_rating.tables.assignment import quotas
+from phototo_rating.tables.studies import photos, stimuli, studies
 
-_WITHOUT_MATERIAL = select(*(c for c in studies.c if c.name not in ("photos", "notes")))
+# The share of all of a study's quotas that is met, to select beside `studies`.
+PROGRESS = (
+    select(func.coalesce(func.sum(quotas.c.met) / func.nullif(func.sum(quotas.c.wanted), 0), 0))
+    .where(quotas.c.study_id == studies.c.id)
+    .scalar_subquery()
+)
+_STUDIES = select(
+    studies, PROGRESS.label("progress"), failure_of(Work.PREPARE, studies.c.id).label("failure")
+).where(studies.c.state != "deleted")
 
 
 def study_id(connection: Connection, slug: str) -> int:
@@ -23,58 +40,67 @@ def study_id(connection: Connection, slug: str) -> int:
     return found
 
 
+def material_of(connection: Connection, slug: str) -> Material:
+    if found := material.read(connection, study_id(connection, slug)):
+        return found
+    raise no_such_study(slug)
+
+
 def stored(connection: Connection, slug: str) -> StudyCreate:
-    material = select(studies.c.design, studies.c.photos, studies.c.notes).filter_by(slug=slug)
-    row = connection.execute(material).first()
-    if row is None:
-        raise no_such_study(slug)
-    return StudyCreate(**row._mapping)
+    row, given = _named(connection, slug), material_of(connection, slug)
+    if given.revision != row.revision:  # It was saved between the two readings.
+        return stored(connection, slug)
+    return StudyCreate(design=row.design, photos=given.photos, notes=given.notes)
 
 
 def summaries(connection: Connection) -> list[StudySummary]:
-    rows = connection.execute(_WITHOUT_MATERIAL.order_by(studies.c.id.desc())).all()
-    return [StudySummary(**_summary(connection, row)) for row in rows]
+    rows = connection.execute(_STUDIES.order_by(studies.c.id.desc()))
+    return [StudySummary(**_summary(row)) for row in rows]
 
 
 def study(connection: Connection, slug: str, settings: RatingSettings) -> Study:
-    row = connection.execute(_WITHOUT_MATERIAL.where(studies.c.slug == slug)).first()
-    if row is None:
-        raise no_such_study(slug)
-    summary = _summary(connection, row)
+    row = _named(connection, slug)
     counts = select(func.count(), func.count(stimuli.c.width), func.count(stimuli.c.features))
     wanted, made, measured = connection.execute(counts.where(stimuli.c.study_id == row.id)).one()
-    sources, person = summary["design"].sources.items(), f"preview{secrets.token_hex(3)}"
+    design, person = Design.model_validate(row.design), f"preview{secrets.token_hex(3)}"
 
     def link(name: str, query: str) -> str:
         return settings.link(f"/play/{slug}/{name}?{query}".rstrip("?"))
 
     return Study(
-        **summary,
+        **_summary(row) | {"design": design},
         stimuli=wanted,
         stimuli_made=made,
         stimuli_measured=measured,
-        links={name: link(name, source.link_query()) for name, source in sources},
+        links={name: link(name, source.link_query()) for name, source in design.sources.items()},
         previews={
             name: link(name, urlencode(source.sample_params(person)))
-            for name, source in sources
+            for name, source in design.sources.items()
             if row.state == "draft"
         },
     )
 
 
 def listed_stimuli(connection: Connection, slug: str) -> list[StimulusListed]:
-    own = select(*(c for c in stimuli.c if c.name != "features")).order_by(stimuli.c.number)
+    own = (
+        select(*(c for c in stimuli.c if c.name != "features"), photos.c.name.label("content"))
+        .join(photos)
+        .where(stimuli.c.study_id == study_id(connection, slug))
+    )
     return [
         StimulusListed(**row._mapping, url=row.media_type and stimulus_url(row.key, row.media_type))
-        for row in connection.execute(own.where(stimuli.c.study_id == study_id(connection, slug)))
+        for row in connection.execute(own.order_by(stimuli.c.number))
     ]
 
 
-def _summary(connection: Connection, row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
-    design = Design.model_validate(row.design)
-    return row._asdict() | {
-        "design": design,
-        "title": design.title,
-        "method": design.method,
-        "progress": places.progress(connection, row.id, design),
-    }
+def _named(connection: Connection, slug: str) -> Row[*tuple[Any, ...]]:
+    row = connection.execute(_STUDIES.where(studies.c.slug == slug)).first()
+    if row is None:
+        raise no_such_study(slug)
+    return row
+
+
+def _summary(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    """Validates no design, so that no study can keep the others from being listed."""
+    heading = {name: row.design[name] for name in ("title", "method")}
+    return row._asdict() | heading | {"problem": row.failure and row.failure["detail"]}

@@ -1,15 +1,10 @@
-from typing import Annotated, Literal
-
 from anyio import to_thread
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Response
 
-from phototo_common.web.access import Reader, Researcher
+from phototo_common.web.access import Reader
 from phototo_common.web.files import RAW_BODY, Upload, attachment
-from phototo_rating.context import Ctx
-from phototo_rating.lifecycle import drafting, images
-from phototo_rating.lifecycle import states as lifecycle
+from phototo_rating.context import Context, Ctx
 from phototo_rating.models import Slug
-from phototo_rating.sources import AnySource
 from phototo_rating.studies import checks, queries, study_file
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.photo_notes import read_notes, write_notes
@@ -21,10 +16,7 @@ from phototo_rating.studies.schemas import (
     StimulusListed,
     Study,
     StudyCheck,
-    StudyCopy,
-    StudyCreate,
     StudySummary,
-    UploadId,
 )
 
 router = APIRouter(tags=["studies"])
@@ -50,80 +42,21 @@ async def check_study(_: Reader, context: Ctx, study: StudyCheck) -> Outline:
     return outline
 
 
-@router.post("/uploads/discard", status_code=204, max_body_size=STUDY_BYTES)
-async def discard_uploads(_: Researcher, context: Ctx, uploads: list[UploadId]) -> None:
-    """Removes those of these uploads that no study uses."""
-    await images.discard_uploads(context, uploads)
-
-
 @router.get("/studies")
 async def list_studies(_: Reader, context: Ctx) -> list[StudySummary]:
     return await context.db.read(queries.summaries)
 
 
-@router.post("/studies", status_code=201, max_body_size=STUDY_BYTES)
-async def create_study(_: Researcher, context: Ctx, study: StudyCreate) -> Study:
-    """Stores a draft. Its stimuli are made in the background, until `ready` or `problem`."""
-    await drafting.create(context, study)
-    return await context.db.read(queries.study, study.design.slug, context.settings)
-
-
 @router.get("/studies/{slug}")
-async def get_study(_: Reader, context: Ctx, slug: Slug) -> Study:
-    return await context.db.read(queries.study, slug, context.settings)
-
-
-@router.put("/studies/{slug}", max_body_size=STUDY_BYTES)
-async def edit_study(_: Researcher, context: Ctx, slug: Slug, study: StudyCreate) -> Study:
-    """Replaces a draft, and discards its test sessions. A masked secret stays as it was."""
-    await drafting.edit(context, slug, study)
-    return await context.db.read(queries.study, study.design.slug, context.settings)
-
-
-@router.delete("/studies/{slug}", status_code=204)
-async def delete_study(
-    _: Researcher, context: Ctx, slug: Slug, abandon_debts: bool = False
-) -> None:
-    """Erases the study with its images, answers, ledger and datasets. 409 while anyone is owed."""
-    await context.db.write(lifecycle.remove, slug, abandon_debts)
-
-
-@router.put("/studies/{slug}/state")
-async def set_study_state(
-    _: Researcher,
-    context: Ctx,
-    slug: Slug,
-    state: Annotated[Literal["open", "paused", "closed"], Body(embed=True)],
-) -> Study:
-    """Opening a draft freezes it and discards its test sessions."""
-    await context.db.write(lifecycle.set_state, slug, state)
-    return await context.db.read(queries.study, slug, context.settings)
-
-
-@router.delete("/studies/{slug}/sessions", status_code=204)
-async def discard_test_sessions(_: Researcher, context: Ctx, slug: Slug) -> None:
-    await context.db.write(lifecycle.clear_draft, slug)
-
-
-@router.post("/studies/{slug}/copies", status_code=201)
-async def copy_study(_: Researcher, context: Ctx, slug: Slug, copy: StudyCopy) -> Study:
-    await drafting.copy(context, slug, copy.slug)
-    return await context.db.read(queries.study, copy.slug, context.settings)
-
-
-@router.put("/studies/{slug}/sources/{name}")
-async def put_source(
-    _: Researcher, context: Ctx, slug: Slug, name: Slug, source: Annotated[AnySource, Body()]
-) -> Study:
-    """Adds or changes a source, in any state."""
-    await drafting.put_source(context, slug, name, source)
-    return await context.db.read(queries.study, slug, context.settings)
+async def get_study(_: Reader, context: Ctx, reply: Response, slug: Slug) -> Study:
+    return await tagged_study(context, slug, reply)
 
 
 @router.get("/studies/{slug}/material")
-async def get_material(_: Reader, context: Ctx, slug: Slug) -> Material:
-    study = await context.db.read(queries.stored, slug)
-    return Material(photos=study.photos, notes=study.notes)
+async def get_material(_: Reader, context: Ctx, reply: Response, slug: Slug) -> Material:
+    material = await context.db.read(queries.material_of, slug)
+    reply.headers["ETag"] = f'"{material.revision}"'
+    return material
 
 
 @router.get("/studies/{slug}/stimuli")
@@ -140,5 +73,13 @@ async def download_study_file(_: Reader, context: Ctx, slug: Slug) -> Response:
 
 @router.get("/studies/{slug}/photos.csv", response_class=Response)
 async def download_photo_notes(_: Reader, context: Ctx, slug: Slug) -> Response:
-    study = await context.db.read(queries.stored, slug)
-    return Response(write_notes(study.notes), 200, attachment("photos.csv"), "text/csv")
+    notes = (await context.db.read(queries.material_of, slug)).notes
+    return Response(
+        await to_thread.run_sync(write_notes, notes), 200, attachment("photos.csv"), "text/csv"
+    )
+
+
+async def tagged_study(context: Context, slug: str, reply: Response) -> Study:
+    study = await context.db.read(queries.study, slug, context.settings)
+    reply.headers["ETag"] = f'"{study.revision}"'
+    return study

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints, field_validator
 
 from phototo_rating.models import NO_NUL, Line, Reply, Slug, Written
-from phototo_rating.studies.design import Design, MethodName, Question, State
+from phototo_rating.steps import MethodName
+from phototo_rating.steps.material import Question
+from phototo_rating.studies.design import Design, State
 
 MAX_STIMULI = 100_000
 MAX_ATTRIBUTES = 100
@@ -103,6 +105,7 @@ class StudySummary(Reply):
     title: str
     method: MethodName
     state: State
+    revision: str = Field(description="New with each edit. Send it back in `If-Match`.")
     ready: bool = Field(description="Every stimulus is made.")
     problem: str | None = Field(description="Why the stimuli could not be made.")
     progress: float = Field(description="The share of all quotas that is met.")
@@ -120,13 +123,17 @@ class Study(StudySummary):
 
 
 class Material(Reply):
+    """What a draft is saved from, beside its design. The reply's `ETag` has its revision."""
+
+    revision: str = Field(exclude=True)  # So that a script can send the reply back as it is.
     photos: list[Photo]
     notes: list[PhotoNote]
 
 
 class StimulusListed(Reply):
     name: str
-    content: str
+    photo_id: int
+    content: str = Field(description="The name of its photo, or of its group.")
     condition: str
     key: str = Field(description="Its blob is `stimuli/KEY`.")
     url: str | None

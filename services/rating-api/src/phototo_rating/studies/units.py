@@ -1,59 +1,35 @@
 """Divides a study's stimuli into the units of its quota, its anchors and its training."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from phototo_common.photo_names import normal_name
-from phototo_rating.methods import METHODS
+from phototo_rating.steps import METHODS
+from phototo_rating.steps.material import Unit
+from phototo_rating.studies.blocks import Part
 from phototo_rating.studies.design import Design
 
 
-class Unit(NamedTuple):
-    """What one trial shows and asks."""
-
-    block: int
-    content: str
-    stimuli: Sequence[int]
-    scales: Sequence[int]
-
-
-class Block(NamedTuple):
-    """The part of a round that asks one set of scales."""
-
-    scales: Sequence[int]
-    training: list[Unit]
-    anchors: list[Unit]
-
-
-class Layout(NamedTuple):
-    blocks: list[Block]
-    units: list[Unit]  # Stored places and rounds refer to these by index: keep their order.
-
-
-def lay_out(design: Design, content_by_stimulus: Mapping[int, str]) -> Layout:
+def lay_out(
+    design: Design, parts: Sequence[Part], stimuli: Iterable[tuple[int, str]]
+) -> Iterator[tuple[int, Unit]]:
+    """From each stimulus's id and photo, each unit with its block. The quota's come first."""
     method = METHODS[design.method]
-    by_content: dict[str, list[int]] = {}
-    for stimulus, content in content_by_stimulus.items():
-        by_content.setdefault(content, []).append(stimulus)
-    spelling = {normal_name(content): content for content in by_content}
-    set_aside = set()
+    by_photo: dict[str, list[int]] = {}
+    for stimulus, photo in stimuli:
+        by_photo.setdefault(normal_name(photo), []).append(stimulus)
+    own_training = [name for scale in design.scales for name in scale.training]
+    set_aside = set(map(normal_name, [*design.training, *own_training, *design.anchors]))
+    blocks = [(number, part.scales) for number, part in enumerate(parts) if part.has_trials]
 
-    def aside(names: Sequence[str], block: int, scales: Sequence[int]) -> list[Unit]:
-        contents = [spelling[normal_name(name)] for name in names]
-        set_aside.update(contents)
-        return [Unit(block, c, next(iter(method.units(by_content[c]))), scales) for c in contents]
+    def first_of(name: str) -> Sequence[int]:
+        return next(iter(method.units(by_photo[normal_name(name)])))
 
-    blocks = []
-    for number, scales in enumerate(design.blocks):
-        training = aside(design.training, number, scales)
-        for scale in scales:
-            training += aside(design.scales[scale].training, number, [scale])
-        blocks.append(Block(scales, training, aside(design.anchors, number, scales)))
-    units = [
-        Unit(number, content, shown, block.scales)
-        for number, block in enumerate(blocks)
-        for content, stimuli in by_content.items()
-        if content not in set_aside
-        for shown in method.units(stimuli)
-    ]
-    return Layout(blocks, units)
+    for block, scales in blocks:
+        for photo in (photo for photo in by_photo if photo not in set_aside):
+            yield from ((block, Unit(shown, scales)) for shown in method.units(by_photo[photo]))
+    for block, scales in blocks:
+        yield from ((block, Unit(first_of(name), scales, "training")) for name in design.training)
+        for scale in scales or [0]:
+            for name in design.scales[scale].training:
+                yield block, Unit(first_of(name), [scale] if scales else [], "training")
+        yield from ((block, Unit(first_of(name), scales, "anchor")) for name in design.anchors)

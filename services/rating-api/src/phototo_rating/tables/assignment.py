@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, Double, Index, Integer, Table, Text
 
 from phototo_rating.tables.schema import metadata, owner
 
@@ -12,9 +12,22 @@ places = Table(
     Column("block", Integer, nullable=False),
     Column("claimed", Integer, nullable=False),  # By rounds kept, unscreened or under lease.
     Column("kept", Integer, nullable=False),
-    Column("shuffle", Double, nullable=False),  # Breaks ties; drawn again at each claim.
+    Column("target", Integer, nullable=False, server_default="0"),
+    Column("priority", Double, nullable=False),  # The highest is given out first.
     Column("layouts", JSON, nullable=False),  # `claimed`, split by screen layout.
-    Index(None, "study_id", "source", "block", "claimed", "shuffle"),
+    Index(None, "study_id", "source", "block", "priority"),
+)
+
+# The sums of each source's places, kept with them.
+quotas = Table(
+    "quotas",
+    metadata,
+    owner("study_id", "studies", primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("target", Integer, nullable=False),
+    Column("unset", Integer, nullable=False),  # The units below this number lack that target yet.
+    Column("wanted", BigInteger, nullable=False),
+    Column("met", BigInteger, nullable=False),  # Kept ratings, up to each place's target.
 )
 
 refusals = Table(

@@ -13,11 +13,11 @@ from standardwebhooks import Webhook
 
 from phototo_common.errors import BadInput
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload
+from phototo_rating.jobs.outbox import Job
 from phototo_rating.outside.addresses import guarded
 from phototo_rating.settings import RatingSettings
 from phototo_rating.tables.webhooks import deliveries, endpoints, receipts
-from phototo_rating.webhooks.events import schedule
+from phototo_rating.webhooks.outgoing import schedule
 
 OVERLOADED = (429, 502, 504)
 LONGEST_REST_S = 60  # Of a whole endpoint, unless it asks for more.
@@ -44,17 +44,17 @@ def signed_headers(secret: str, message: str, body: str) -> dict[str, str]:
     }
 
 
-async def deliver(context: Context, payload: Payload) -> None:
+async def deliver(context: Context, job: Job) -> None:
     named = (
-        select(deliveries, *endpoints.c["url", "secret", "enabled", "rests_until"])
+        select(deliveries, *endpoints.c["study_id", "url", "secret", "enabled", "rests_until"])
         .join(endpoints)
-        .where(deliveries.c.message == payload["message"], deliveries.c.state == "waiting")
+        .where(deliveries.c.message == job.payload["message"], deliveries.c.state == "waiting")
     )
     delivery = await context.db.read(lambda connection: connection.execute(named).first())
-    if delivery is None or delivery.next_at > time.time() + 1:  # Another job has it.
+    if delivery is None:
         return
     if (rest_s := delivery.rests_until - time.time()) > 0:
-        await context.db.write(schedule, delivery.message, rest_s)
+        await context.db.write(schedule, delivery.study_id, delivery.message, rest_s)
         return
     attempt = await _attempt(delivery, context.settings)
     await context.db.write(_record, delivery, attempt, context.settings.webhook_waits_s)
@@ -123,7 +123,7 @@ def _record(
     else:
         wait_s = max(waits_s[tried] * random.uniform(1, 1.2), attempt.retry_after_s)
         columns["next_at"] = now + wait_s
-        schedule(connection, delivery.message, wait_s)
+        schedule(connection, delivery.study_id, delivery.message, wait_s)
         if attempt.overloaded or attempt.retry_after_s:
             rest_s = max(min(wait_s, LONGEST_REST_S), attempt.retry_after_s)
             connection.execute(endpoint.values(rests_until=now + rest_s))

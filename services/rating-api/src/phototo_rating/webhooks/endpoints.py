@@ -10,13 +10,12 @@ from pydantic import Field
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from phototo_common.errors import Conflict, NotFound
-from phototo_rating.lifecycle import states as lifecycle
 from phototo_rating.models import Line, Reply, Written
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.webhooks import deliveries, endpoints, receipts
-from phototo_rating.webhooks import events
-from phototo_rating.webhooks.events import EventType
+from phototo_rating.webhooks import outgoing
+from phototo_rating.webhooks.outgoing import EventType
 
 MOST_ENDPOINTS = 10
 LOG_LENGTH = 200
@@ -85,7 +84,7 @@ def overview(connection: Connection, study_id: int) -> Webhooks:
 
 
 def add(connection: Connection, study_id: int, endpoint: EndpointCreate) -> NewEndpoint:
-    lifecycle.revise(connection, study_id)
+    blueprint.lock(connection, study_id)
     own = select(func.count()).select_from(endpoints).filter_by(study_id=study_id)
     if connection.execute(own).scalar_one() >= MOST_ENDPOINTS:
         raise Conflict(f"A study has at most {MOST_ENDPOINTS} endpoints. Remove one.")
@@ -99,21 +98,19 @@ def add(connection: Connection, study_id: int, endpoint: EndpointCreate) -> NewE
 def remove(connection: Connection, study_id: int, endpoint_id: int) -> None:
     _check_own(connection, study_id, endpoint_id)
     connection.execute(delete(endpoints).filter_by(id=endpoint_id))
-    lifecycle.revise(connection, study_id)
 
 
 def switch(connection: Connection, study_id: int, endpoint_id: int, enabled: bool) -> None:
     _check_own(connection, study_id, endpoint_id)
     own = update(endpoints).filter_by(id=endpoint_id)
     connection.execute(own.values(enabled=enabled, rests_until=0))
-    lifecycle.revise(connection, study_id)
 
 
 def ping(connection: Connection, study: Blueprint, endpoint_id: int) -> None:
     _check_own(connection, study.id, endpoint_id)
     if study.is_draft:
         raise Conflict("A draft sends no webhooks. Open the study first.")
-    events.store(connection, endpoint_id, "ping", {"study": study.design.slug})
+    outgoing.store(connection, study.id, endpoint_id, "ping", {"study": study.design.slug})
 
 
 def retry(connection: Connection, study_id: int, delivery_id: int) -> None:
@@ -124,7 +121,7 @@ def retry(connection: Connection, study_id: int, delivery_id: int) -> None:
     again = undelivered.values(state="waiting", next_at=time.time()).returning(deliveries.c.message)
     if (message := connection.scalar(again)) is None:
         raise NotFound(f"This study has no undelivered event {delivery_id}.")
-    events.schedule(connection, message)
+    outgoing.schedule(connection, study_id, message)
 
 
 def _check_own(connection: Connection, study_id: int, endpoint_id: int) -> None:

@@ -1,39 +1,15 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body
 
 from phototo_common.errors import BadInput, FieldError
-from phototo_common.web.files import RAW_BODY
 from phototo_rating.context import Ctx
-from phototo_rating.models import Reply, Slug
 from phototo_rating.outside import addresses
-from phototo_rating.payments import prolific_events as prolific
-from phototo_rating.payments.routes import OwnStudy, PathId
+from phototo_rating.studies.dependencies import OwnStudy, PathId
 from phototo_rating.webhooks import endpoints
 from phototo_rating.webhooks.endpoints import EndpointCreate, NewEndpoint, Webhooks
 
 router = APIRouter(tags=["webhooks"])
-
-
-class Subscription(Reply):
-    url: str
-
-
-class Received(Reply):
-    received: bool = True
-
-
-@router.post("/webhooks/prolific", openapi_extra=RAW_BODY)
-async def receive_prolific_event(request: Request, context: Ctx) -> Received:
-    """Proves itself by its signature."""
-    await prolific.receive(context, request.headers, await request.body())
-    return Received()
-
-
-@router.put("/studies/{slug}/sources/{name}/subscription")
-async def subscribe_to_prolific(context: Ctx, study: OwnStudy, name: Slug) -> Subscription:
-    """Safe to repeat. The workspace's signing secret is read, and made only if it has none."""
-    return Subscription(url=await prolific.subscribe(context, study, name))
 
 
 @router.get("/studies/{slug}/webhooks")

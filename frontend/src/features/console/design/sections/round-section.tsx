@@ -50,7 +50,8 @@ export function RoundSection() {
         <NumberField
           label="Give up on a round after (s)"
           hint="This long without an answer, its photos go to someone else."
-          {...neededNumber(design.at("round_timeout_s"))}
+          placeholder="Automatic"
+          {...design.at("round_timeout_s").field}
         />
         <NumberField
           label="Most players at once"

@@ -15,7 +15,7 @@ export function PairedTrial({ step, recorder, onAnswer }: TrialProps<"paired">) 
   const { t } = useTranslation();
   const { stimuli } = step;
   const [{ pick }, update] = useProgress<{ pick?: string }>(recorder, {});
-  const submit = () => onAnswer({ pick, views: stimuli.map((it) => recorder.viewOf(it)) });
+  const submit = () => pick && onAnswer({ pick, views: stimuli.map((it) => recorder.viewOf(it)) });
 
   useKeys((key) => {
     const side = stimuli[SIDES[key] ?? -1];

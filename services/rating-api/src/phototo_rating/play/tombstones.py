@@ -10,21 +10,18 @@ from sqlalchemy import Connection, select
 from phototo_common.blobs import Blobs
 from phototo_common.tokens import token_hash
 from phototo_rating.context import Context
-from phototo_rating.jobs.outbox import Payload, enqueue
+from phototo_rating.jobs.outbox import Job, Work, enqueue
 from phototo_rating.tables.jobs import jobs
-from phototo_rating.tables.play import participants
 
 FOLDER = "withdrawals"
-JOB = "store tombstone"
 
 
-def record(connection: Connection, participant_id: int) -> None:
-    invite = connection.execute(select(participants.c.invite).filter_by(id=participant_id))
-    enqueue(connection, JOB, {"tombstone": token_hash(invite.scalar_one())})
+def record(connection: Connection, invite: str) -> None:
+    enqueue(connection, Work.STORE_TOMBSTONE, None, {"tombstone": token_hash(invite)})
 
 
-async def store(context: Context, job: Payload) -> None:
-    await to_thread.run_sync(put, context.blobs, job["tombstone"])
+async def store(context: Context, job: Job) -> None:
+    await to_thread.run_sync(put, context.blobs, job.payload["tombstone"])
 
 
 def put(blobs: Blobs, tombstone: str) -> None:
@@ -37,5 +34,5 @@ def stored(blobs: Blobs) -> set[str]:
 
 def waiting(connection: Connection) -> set[str]:
     """Those that have not reached the blob store yet."""
-    payloads = connection.scalars(select(jobs.c.payload).filter_by(kind=JOB))
+    payloads = connection.scalars(select(jobs.c.payload).filter_by(kind=Work.STORE_TOMBSTONE.value))
     return {payload["tombstone"] for payload in payloads}

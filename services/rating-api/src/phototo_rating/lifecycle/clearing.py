@@ -1,0 +1,43 @@
+"""Deletes what belongs to a study a part at a time, under its lock, so that no player waits."""
+
+from itertools import accumulate
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, select, tuple_
+
+from phototo_rating.assignment import places
+from phototo_rating.storage.database import ROWS_A_WRITE
+from phototo_rating.tables.assignment import refusals
+from phototo_rating.tables.payments import ledger
+from phototo_rating.tables.play import participants, rounds
+
+ROUNDS_A_WRITE = 50
+
+
+def delete_some(connection: Connection, table: Table, *which: ColumnElement[bool]) -> bool:
+    """Returns whether it may have left any."""
+    key = table.primary_key.columns
+    some = select(*key).where(*which).limit(ROWS_A_WRITE).correlate(None)
+    deleted = connection.execute(delete(table).where(tuple_(*key).in_(some)))
+    return deleted.rowcount == ROWS_A_WRITE
+
+
+def discard_some_sessions(connection: Connection, study_id: int) -> bool:
+    """Returns whether it may have left any. The quotas follow, so that it can stop anywhere."""
+    played = select(rounds.c.id, rounds.c.done_step - rounds.c.first_step).join(participants)
+    some = played.where(participants.c.study_id == study_id).limit(ROUNDS_A_WRITE)
+    if found := connection.execute(some).all():
+        steps_before = accumulate((steps for _, steps in found), initial=0)
+        ids = [row.id for row, n in zip(found, steps_before, strict=False) if n < ROWS_A_WRITE]
+        places.give_back(connection, study_id, rounds.c.id.in_(ids))
+        connection.execute(delete(ledger).where(ledger.c.round_id.in_(ids)))
+        gone = delete(rounds).where(rounds.c.id.in_(ids)).returning(rounds.c.participant_id)
+        people = participants.c.id.in_(connection.scalars(gone).all())
+        has_more = exists().where(rounds.c.participant_id == participants.c.id)
+        connection.execute(delete(participants).where(people, ~has_more))
+        if len(ids) < len(found) or len(found) == ROUNDS_A_WRITE:
+            return True
+    return (
+        delete_some(connection, participants, participants.c.study_id == study_id)
+        or delete_some(connection, ledger, ledger.c.study_id == study_id)
+        or delete_some(connection, refusals, refusals.c.study_id == study_id)
+    )

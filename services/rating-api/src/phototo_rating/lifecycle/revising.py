@@ -1,0 +1,59 @@
+"""Every edit of a study takes its lock, checks what it was based on, and makes a new revision."""
+
+import secrets
+from collections.abc import Callable
+from typing import Annotated, Any, Concatenate
+
+from fastapi import Header
+from sqlalchemy import Connection, Row, select, update
+
+from phototo_common.errors import Stale
+from phototo_rating.context import Context
+from phototo_rating.sources.source import REVEAL
+from phototo_rating.storage.database import P, T
+from phototo_rating.studies import blueprint
+from phototo_rating.studies.design import Design
+from phototo_rating.tables.studies import studies
+
+StudyRow = Row[*tuple[Any, ...]]
+IfMatch = Annotated[
+    str | None, Header(description="The study's `ETag`. If it has changed since, 412.")
+]
+
+
+def locked(connection: Connection, slug: str, if_match: str | None = None) -> StudyRow:
+    query = select(studies).filter_by(slug=slug).with_for_update(key_share=True)
+    study = connection.execute(query).first()
+    if study is None:
+        raise blueprint.no_such_study(slug)
+    # A proxy that compresses a reply may add to its tag, or weaken it.
+    if if_match is not None and if_match.strip() != "*" and study.revision not in if_match:
+        raise Stale("Someone has changed this study since you read it. Read it again.")
+    return study
+
+
+def revise(connection: Connection, study_id: int, **columns: Any) -> None:
+    revised = update(studies).filter_by(id=study_id)
+    connection.execute(revised.values(revision=secrets.token_hex(8), **columns))
+
+
+def redesign(connection: Connection, study_id: int, design: Design) -> None:
+    revise(connection, study_id, design=design.model_dump(context=REVEAL))
+
+
+async def write_unless_revised(
+    context: Context,
+    study: StudyRow,
+    work: Callable[Concatenate[Connection, P], T],
+    /,
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> T:
+    """For a job that writes in parts. It starts again if the study is edited between two."""
+
+    def guarded(connection: Connection) -> T:
+        if blueprint.lock(connection, study.id) != study.revision:
+            raise Stale("The study changed just now.")
+        return work(connection, *args, **kwargs)
+
+    return await context.db.write(guarded)

@@ -1,0 +1,109 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Response
+
+from phototo_common.errors import NotFound
+from phototo_common.web.access import Reader, Researcher
+from phototo_rating.context import Ctx
+from phototo_rating.jobs import listing, outbox
+from phototo_rating.lifecycle import deletion, drafting, images, states
+from phototo_rating.lifecycle.revising import IfMatch
+from phototo_rating.models import Slug
+from phototo_rating.sources import AnySource
+from phototo_rating.studies import queries
+from phototo_rating.studies.dependencies import PathId
+from phototo_rating.studies.routes import tagged_study
+from phototo_rating.studies.schemas import STUDY_BYTES, Study, StudyCopy, StudyCreate, UploadId
+
+router = APIRouter(tags=["studies"])
+
+
+@router.post("/uploads/discard", status_code=204, max_body_size=STUDY_BYTES)
+async def discard_uploads(_: Researcher, context: Ctx, uploads: list[UploadId]) -> None:
+    """Removes those of these uploads that no study uses."""
+    await images.discard_uploads(context, uploads)
+
+
+@router.post("/studies", status_code=201, max_body_size=STUDY_BYTES)
+async def create_study(_: Researcher, context: Ctx, reply: Response, study: StudyCreate) -> Study:
+    """Stores a draft. Its stimuli are made in the background, until `ready` or `problem`."""
+    await drafting.create(context, study)
+    return await tagged_study(context, study.design.slug, reply)
+
+
+@router.put("/studies/{slug}", max_body_size=STUDY_BYTES)
+async def edit_study(
+    _: Researcher,
+    context: Ctx,
+    reply: Response,
+    slug: Slug,
+    study: StudyCreate,
+    if_match: IfMatch = None,
+) -> Study:
+    """Replaces a draft, and discards its test sessions. A masked secret stays as it was."""
+    await drafting.edit(context, slug, study, if_match)
+    return await tagged_study(context, study.design.slug, reply)
+
+
+@router.delete("/studies/{slug}", status_code=204)
+async def delete_study(
+    _: Researcher, context: Ctx, slug: Slug, abandon_debts: bool = False, if_match: IfMatch = None
+) -> None:
+    """Erases the study with its images, answers, ledger and datasets. 409 while anyone is owed."""
+    await deletion.remove(context, slug, abandon_debts, if_match)
+
+
+@router.put("/studies/{slug}/state")
+async def set_study_state(
+    _: Researcher,
+    context: Ctx,
+    reply: Response,
+    slug: Slug,
+    state: Annotated[Literal["open", "paused", "closed"], Body(embed=True)],
+    if_match: IfMatch = None,
+) -> Study:
+    """Opening a draft freezes it and discards its test sessions."""
+    await states.set_state(context, slug, state, if_match)
+    return await tagged_study(context, slug, reply)
+
+
+@router.delete("/studies/{slug}/sessions", status_code=204)
+async def discard_test_sessions(_: Researcher, context: Ctx, slug: Slug) -> None:
+    await states.clear_draft(context, slug)
+
+
+@router.post("/studies/{slug}/copies", status_code=201)
+async def copy_study(
+    _: Researcher, context: Ctx, reply: Response, slug: Slug, copy: StudyCopy
+) -> Study:
+    await drafting.copy(context, slug, copy.slug)
+    return await tagged_study(context, copy.slug, reply)
+
+
+@router.put("/studies/{slug}/sources/{name}")
+async def put_source(
+    _: Researcher,
+    context: Ctx,
+    reply: Response,
+    slug: Slug,
+    name: Slug,
+    source: Annotated[AnySource, Body()],
+    if_match: IfMatch = None,
+) -> Study:
+    """Adds or changes a source, in any state."""
+    await drafting.put_source(context, slug, name, source, if_match)
+    return await tagged_study(context, slug, reply)
+
+
+@router.get("/studies/{slug}/jobs")
+async def list_jobs(_: Reader, context: Ctx, slug: Slug) -> list[listing.ListedJob]:
+    """The study's background work that is not done, any in trouble first."""
+    return await context.db.read(listing.of_study, await context.db.read(queries.study_id, slug))
+
+
+@router.post("/studies/{slug}/jobs/{job}/retry", status_code=204)
+async def retry_job(_: Researcher, context: Ctx, slug: Slug, job: PathId) -> None:
+    study_id = await context.db.read(queries.study_id, slug)
+    if not await context.db.write(outbox.revive, study_id=study_id, id=job):
+        raise NotFound(f"This study has no failed job {job}.")
+    context.jobs_due.set()

@@ -1,0 +1,60 @@
+"""The one job that writes to a study's datasets, so that no push can overtake an erasure."""
+
+import time
+from contextlib import suppress
+
+import polars as pl
+from anyio import to_thread
+from sqlalchemy import Connection, delete, select, update
+
+from phototo_common.errors import NotFound
+from phototo_rating.context import Context
+from phototo_rating.jobs.outbox import Job
+from phototo_rating.results.export import as_parquet, whole_table
+from phototo_rating.results.snapshots import IS_DUE, Stored
+from phototo_rating.studies import blueprint
+from phototo_rating.studies.blueprint import Blueprint
+from phototo_rating.tables.results import erasures, snapshots
+
+
+async def update_datasets(context: Context, job: Job) -> None:
+    """Each piece is noted once it is done, so after a kill it is merely done again."""
+    waiting = select(erasures).filter_by(study_id=job.study_id).order_by(erasures.c.id)
+    for erasure in await context.db.read(lambda connection: connection.execute(waiting).all()):
+        await _erase(context, erasure)
+    due = select(snapshots).filter_by(study_id=job.study_id).where(IS_DUE)
+    for snapshot in await context.db.read(lambda connection: connection.execute(due).all()):
+        async with context.pushing:
+            if study := await context.db.read(blueprint.current, job.study_id):
+                await _push(context, study, snapshot)
+
+
+async def _erase(context: Context, erasure: Stored) -> None:
+    path = f"/datasets/{erasure.dataset}"
+    with suppress(NotFound):
+        if erasure.rater is None:
+            await context.analysis.call("DELETE", path)
+        else:
+            await context.analysis.call("DELETE", f"{path}/raters", params={"rater": erasure.rater})
+    await context.db.write(Connection.execute, delete(erasures).filter_by(id=erasure.id))
+
+
+async def _push(context: Context, study: Blueprint, snapshot: Stored) -> None:
+    counted = select(snapshots.c.changes).filter_by(study_id=study.id, live=True)
+    changes = await context.db.look_up(lambda connection: connection.scalar(counted))
+    table = await whole_table(context, study)
+    parquet = await as_parquet(context, study, table)
+    await context.analysis.call("PUT", f"/datasets/{snapshot.dataset}", content=parquet)
+    means = await to_thread.run_sync(_means, table) if snapshot.live and study.scales else None
+    made = {"pushed": changes, "made_at": time.time(), "means": means}
+    own = update(snapshots).filter_by(dataset=snapshot.dataset)
+    await context.db.write(Connection.execute, own.values(made))
+
+
+def _means(table: pl.DataFrame) -> dict[str, dict[str, float]]:
+    """Pooled over conditions, so that the game never teaches which look wins."""
+    means: dict[str, dict[str, float]] = {}
+    pooled = table.filter("kept").group_by("scale", "content").agg(pl.col("score").mean())
+    for scale, content, mean in pooled.iter_rows():
+        means.setdefault(scale, {})[content] = mean
+    return means

@@ -1,0 +1,49 @@
+"""What steps are made of: pictures, scales, questions and the quota's units."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from phototo_rating.models import Distinct, Line, Reply, Written
+
+
+class Picture(Reply):
+    id: str
+    url: str
+    width: int
+    height: int
+
+
+class ScaleShown(Reply):
+    name: str
+    question: str | None = Field(description="Null for the default, which the client translates.")
+    low: int
+    high: int
+    labels: list[str] | None = Field(description="One a point, maybe empty; null for the default.")
+
+
+class Question(Written):
+    question: Line
+    options: Annotated[list[Line], Field(min_length=2, max_length=8), Distinct]
+    answer: Line
+
+    @model_validator(mode="after")
+    def _answer_is_an_option(self) -> Self:
+        if self.answer not in self.options:
+            raise ValueError(f"The answer “{self.answer}” is not among the options.")
+        return self
+
+
+class Stimulus(NamedTuple):
+    picture: Picture
+    question: Question | None  # About its photo.
+
+
+class Unit(NamedTuple):
+    """What one trial shows and asks. One with a role stands outside the quota."""
+
+    stimuli: Sequence[int]
+    scales: Sequence[int]
+    role: Literal["training", "anchor", "padding"] | None = None
+    layout: int | None = None  # The row of its Latin square that the quota gave this round.

@@ -1,0 +1,73 @@
+"""Outgoing events, stored in the transaction that causes them."""
+
+import json
+import secrets
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, insert, select
+
+from phototo_rating.events import Judged, RoundsJudged
+from phototo_rating.jobs.outbox import Work, enqueue
+from phototo_rating.studies import blueprint
+from phototo_rating.tables.webhooks import deliveries, endpoints
+
+EventType = Literal["round.finished", "rater.excluded", "quota.reached"]
+Event = tuple[EventType, dict[str, Any]]
+
+
+def announce(connection: Connection, judged: RoundsJudged) -> None:
+    # Locked, so that none is deleted before its deliveries are stored.
+    own = select(endpoints).filter_by(study_id=judged.study_id, enabled=True)
+    listening = connection.execute(own.with_for_update(read=True)).all()
+    study = blueprint.current(connection, judged.study_id) if listening else None
+    if study is None or study.is_draft:
+        return
+    events = [*_finished(judged.rounds), *_excluded(judged.rounds)]
+    for source in judged.sources_done:
+        target = study.source(source).ratings_per_stimulus
+        events.append(("quota.reached", {"source": source, "ratings_per_stimulus": target}))
+    for endpoint in listening:
+        for event, data in events:
+            if event in endpoint.events:
+                store(connection, study.id, endpoint.id, event, {"study": study.design.slug} | data)
+
+
+def store(
+    connection: Connection, study_id: int, endpoint_id: int, event: str, data: dict[str, Any]
+) -> None:
+    now, message = time.time(), f"msg_{secrets.token_hex(16)}"
+    timestamp = datetime.fromtimestamp(now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    body = json.dumps({"type": event, "timestamp": timestamp, "data": data}, separators=(",", ":"))
+    row = {"endpoint_id": endpoint_id, "message": message, "event": event, "body": body}
+    row |= {"state": "waiting", "attempts": [], "created_at": now, "next_at": now}
+    connection.execute(insert(deliveries), row)
+    schedule(connection, study_id, message)
+
+
+def schedule(connection: Connection, study_id: int, message: str, delay_s: float = 0) -> None:
+    enqueue(connection, Work.DELIVER_WEBHOOK, study_id, {"message": message}, delay_s)
+
+
+def _finished(rounds: Sequence[Judged]) -> list[Event]:
+    return [
+        (
+            "round.finished",
+            {"source": each.source, "rater": each.rater, "round": each.round}
+            | {"kept": each.excluded_by is None, "excluded_by": each.excluded_by},
+        )
+        for each in rounds
+        if each.was_kept is None
+    ]
+
+
+def _excluded(rounds: Sequence[Judged]) -> list[Event]:
+    by_rater: dict[str, dict[str, Any]] = {}
+    for each in rounds:
+        if each.excluded_by and each.was_kept is not False:
+            data: dict[str, Any] = {"rater": each.rater, "excluded_by": each.excluded_by}
+            data |= {"whole_person": each.whole_person, "source": each.source, "rounds": []}
+            by_rater.setdefault(each.rater, data)["rounds"].append(each.round)
+    return [("rater.excluded", data) for data in by_rater.values()]
