@@ -106,7 +106,7 @@ def test_a_phone_is_told_what_the_study_needs(site, new_page):
 def test_wrong_links_say_what_is_wrong(site, new_page):
     gamer = Gamer(new_page()).visit(short_study(site), "workers", campaign="second")
     gamer.press("Play")
-    expect(gamer.page.get_by_role("alert")).to_contain_text("lacks its `worker`")
+    expect(gamer.page.get_by_role("alert")).to_contain_text("This link is incomplete")
     gamer.page.goto(f"{site.url}/play/no-such-study/volunteers")
     expect_ending(gamer, "This link does not work", "whole link")
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser import LAPTOP, PHONE, assert_accessible
+from tests.e2e.browser import FRONTEND, LAPTOP, PHONE, assert_accessible
 from tests.e2e.gamer import Gamer
 from tests.e2e.studies import short_study
 from tests.server import VERIFICATION, ok
@@ -146,3 +146,9 @@ def test_motion_is_left_out_on_request(site, new_page):
         gamer = Gamer(new_page(reduced_motion=wish)).visit(study)
         gamer.screen()
         assert gamer.page.evaluate("document.getAnimations().length > 0") == moves
+
+
+def test_every_kind_of_step_has_its_folder(site):
+    kinds = {kind["name"] for kind in ok(site.api.get("/rating/step-kinds"))}
+    indexes = (FRONTEND / "src/features/game/steps").glob("*/index.tsx")
+    assert {index.parent.name for index in indexes} == kinds

@@ -16,6 +16,8 @@ const MOST_LINES = 10;
 const BY_CODE: Record<string, string> = {
   unauthorized: "Your sign-in has ended. Sign in again.",
   version_gone: "These results are no longer kept. Update the page to get the current ones.",
+  owes_money:
+    "Some payments are unsettled, and their records would be lost. Settle them on the Pay page first.",
   slug_taken: "Another study has this short name. Choose another.",
 };
 

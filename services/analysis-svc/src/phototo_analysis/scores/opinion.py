@@ -55,7 +55,7 @@ def sos_parameter(ratings: Ratings, low: float | None, high: float | None) -> So
     """Fits SOS² = a (MOS − low)(high − MOS) by least squares (Hoßfeld, Schatz and Egger 2011)."""
     if low is None or high is None:
         result = Sos()
-        result.explain("The ends of the scale are unknown. State them as `low` and `high`.")
+        result.explain("The ends of the scale are unknown. State its lowest and highest score.")
         return result
     stimuli = ratings.stimuli
     used = stimuli.n > 1

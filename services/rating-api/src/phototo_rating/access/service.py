@@ -23,7 +23,7 @@ def issue(connection: Connection, wanted: TokenCreate) -> IssuedToken:
     )
     row = connection.execute(insert.on_conflict_do_nothing().returning(tokens)).first()
     if row is None:
-        raise Conflict(f"name: A token is already named `{wanted.name}`. Choose another name.")
+        raise Conflict.at("name", f"A token is already named “{wanted.name}”. Choose another name.")
     return IssuedToken(token=token, **row._mapping)
 
 

@@ -26,7 +26,7 @@ def check_crowd(crowd: Crowd, design: Design, state: str) -> None:
     known = {"effects": [each.name for each in design.conditions], "sources": list(design.sources)}
     for field, names in known.items():
         if unknown := set(getattr(crowd, field)).difference(names):
-            raise BadInput(f"{field}: `{min(unknown)}` is not one of {', '.join(names)}.")
+            raise BadInput.at(field, f"“{min(unknown)}” is not one of {', '.join(names)}.")
 
 
 async def simulate(

@@ -73,7 +73,9 @@ def confirm(connection: Connection, study_id: int, order_id: int, total: int, au
     if problem := obstacle(connection, study, order, lines):
         raise Conflict(problem)
     if total != total_of(lines):
-        raise Conflict(f"total: This order comes to {total_of(lines)}, in cents, not to {total}.")
+        raise Conflict.at(
+            "total", f"This order comes to {total_of(lines)}, in cents, not to {total}."
+        )
     confirmed = {"confirmed_at": time.time(), "author": author}
     connection.execute(update(orders).filter_by(id=order_id).values(confirmed))
     if order.by_hand:

@@ -60,7 +60,7 @@ async def quote(context: Context, study: Blueprint, request: OrderRequest, autho
     if study.is_draft:
         raise Conflict("A draft's sessions are not real, so nobody is paid. Open the study first.")
     if request.kind != "approval" and not source.pays_in:
-        raise BadInput("kind: Course credit can only be granted, with an approval.")
+        raise BadInput.at("kind", "Course credit can only be granted, with an approval.")
     if request.kind == "refill":
         await context.db.read(ordering.check_no_refill_since, study.id, request.source, started)
     await screen_if_possible(context, study.id)
@@ -139,7 +139,7 @@ class _Quoting:
     async def _refill(self, request: RefillRequest) -> list[_Line]:
         task = request.task or next(reversed(self.source.tasks), None)
         if request.task and request.task not in self.source.tasks:
-            raise BadInput(f"task: `{task}` is not one of this source's.")
+            raise BadInput.at("task", f"“{task}” is not one of this source's.")
         if problems := self.reading.problems:
             raise Unavailable(f"{next(iter(problems.values()))} So the open places are not known.")
         progress = await self.context.db.read(watch.progress, self.study)
@@ -185,7 +185,7 @@ class _Quoting:
             return [account for account in self.accounts if default(account)]
         by_id = {account.entry.id: account for account in self.accounts}
         if foreign := set(entries) - by_id.keys():
-            raise BadInput(f"entries: {min(foreign)} is not a row of this source's ledger.")
+            raise BadInput.at("entries", f"{min(foreign)} is not a row of this source's ledger.")
         return [by_id[entry] for entry in sorted(set(entries))]
 
     def _without(
