@@ -1,7 +1,7 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 
-import { call, rating, type RatingTypes } from "./api";
+import { call, rating, type RatingTypes, type Reply } from "./api";
 import { queryClient } from "./query-client";
 
 export type Study = RatingTypes["Study"];
@@ -14,8 +14,17 @@ export const METHOD_TITLES: Record<Method, string> = {
   triage: "Triage",
 };
 
+/** How soon a page shows what a colleague has done. */
+const FOLLOW_MS = 3000;
+
 /** The `params` of a route under `/studies/{slug}`. */
 export const inStudy = (slug: string) => ({ params: { path: { slug } } });
+
+/** The same, for a change that must be refused if the study is no longer as it was shown. */
+export const asShown = ({ slug, revision }: Pick<Study, "slug" | "revision">) => ({
+  ...inStudy(slug),
+  headers: { "If-Match": `"${revision}"` },
+});
 
 /** Every query about one study has a key that starts with `["studies", slug]`. */
 export const refreshStudy = (slug: string) =>
@@ -25,7 +34,8 @@ export const studyQuery = (slug: string) =>
   queryOptions({
     queryKey: ["studies", slug, "study"],
     queryFn: () => call(rating.GET("/api/rating/studies/{slug}", inStudy(slug))),
-    refetchInterval: ({ state: { data } }) => (data && !data.ready && !data.problem ? 1000 : false),
+    refetchInterval: ({ state: { data } }) =>
+      data && !data.ready && !data.problem ? 1000 : FOLLOW_MS,
   });
 
 /** Shows a study as the server just returned it, and reads the rest about it again. */
@@ -39,7 +49,7 @@ export function useStudies() {
     queryKey: ["study-list"],
     queryFn: () => call(rating.GET("/api/rating/studies")),
     staleTime: 0,
-    refetchInterval: 10_000,
+    refetchInterval: FOLLOW_MS,
   });
 }
 
@@ -50,6 +60,21 @@ export function useStudy() {
   const study = use(StudyContext);
   if (!study) throw new Error("This page is not under a study's route.");
   return study;
+}
+
+/** A part of the study that is read again every so often, and at once when the study is edited. */
+export function useLive<Data>(
+  name: string,
+  read: (options: ReturnType<typeof inStudy>) => Reply<Data>,
+  everyMs: number | ((data?: Data) => number),
+) {
+  const { slug, revision } = useStudy();
+  return useQuery({
+    queryKey: ["studies", slug, name, revision],
+    queryFn: () => call(read(inStudy(slug))),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (typeof everyMs === "number" ? everyMs : everyMs(state.data)),
+  });
 }
 
 /** What a researcher must know before handing out a source's link. */

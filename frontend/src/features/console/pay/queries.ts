@@ -1,8 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-
 import { call, rating, type RatingTypes, type Reply } from "@/shared/console/api";
 import { serverNow } from "@/shared/console/clock";
-import { inStudy, refreshStudy, useStudy } from "@/shared/console/study";
+import { refreshStudy, useLive } from "@/shared/console/study";
 
 export type PaidSource = RatingTypes["SourcePayments"];
 export type Entry = RatingTypes["LedgerEntry"];
@@ -10,44 +8,39 @@ export type Order = RatingTypes["Order"];
 
 const REFRESH_MS = 10_000;
 
-function useLive<Data>(
+function useFollowed<Data>(
   name: string,
-  read: (options: ReturnType<typeof inStudy>) => Reply<Data>,
+  read: Parameters<typeof useLive<Data>>[1],
   isMoving: (data: Data) => boolean,
 ) {
-  const { slug } = useStudy();
-  return useQuery({
-    queryKey: ["studies", slug, name],
-    queryFn: () => call(read(inStudy(slug))),
-    refetchInterval: ({ state: { data } }) => (data && isMoving(data) ? 1000 : REFRESH_MS),
-  });
+  return useLive(name, read, (data) => (data && isMoving(data) ? 1000 : REFRESH_MS));
 }
 
 const isSending = ({ state }: Entry | Order) => state === "sending";
 
 export const usePayments = () =>
-  useLive(
+  useFollowed(
     "payments",
     (options) => rating.GET("/api/rating/studies/{slug}/payments", options),
     ({ sources }) => sources.some(({ people }) => people.sending),
   );
 
 export const useLedger = () =>
-  useLive(
+  useFollowed(
     "ledger",
     (options) => rating.GET("/api/rating/studies/{slug}/ledger", options),
     (entries) => entries.some(isSending),
   );
 
 export const useOrders = () =>
-  useLive(
+  useFollowed(
     "orders",
     (options) => rating.GET("/api/rating/studies/{slug}/orders", options),
     (orders) => orders.some(isSending),
   );
 
 export const useWebhooks = () =>
-  useLive(
+  useFollowed(
     "webhooks",
     (options) => rating.GET("/api/rating/studies/{slug}/webhooks", options),
     ({ deliveries }) =>

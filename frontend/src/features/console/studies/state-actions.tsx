@@ -1,19 +1,45 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 
-import { call, rating } from "@/shared/console/api";
+import { call, hasCode, rating } from "@/shared/console/api";
 import { ActionButton } from "@/shared/console/components/action-button";
 import { ConfirmButton } from "@/shared/console/components/dialog";
-import { inStudy, storeStudy, useStudy } from "@/shared/console/study";
+import { queryClient } from "@/shared/console/query-client";
+import { asShown, storeStudy, type Study, studyQuery, useStudy } from "@/shared/console/study";
+
+type State = Exclude<Study["state"], "draft">;
+
+const DONE: Record<State, string> = { open: "opened", paused: "paused", closed: "closed" };
+
+function whatHappened(before: Study, now: Study, wanted: State) {
+  if (now.state === wanted) return `Someone else had already ${DONE[wanted]} this study.`;
+  const deed = now.state === before.state || now.state === "draft" ? "edited" : DONE[now.state];
+  return `The study was not ${DONE[wanted]}, because someone else had just ${deed} it. This page now shows it as it is.`;
+}
+
+interface Props {
+  beforeOpening: ReactNode;
+  /** Gets why a change was not made, or null when another begins. */
+  onOvertaken: (reason: string | null) => void;
+}
 
 /** Opens, pauses, resumes and closes the study. */
-export function StateActions({ beforeOpening }: { beforeOpening: ReactNode }) {
-  const { slug, state, ready } = useStudy();
+export function StateActions({ beforeOpening, onOvertaken }: Props) {
+  const study = useStudy();
+  const { slug, state, ready } = study;
   const navigate = useNavigate();
 
-  async function change(state: "open" | "paused" | "closed") {
-    const request = { ...inStudy(slug), body: { state } };
-    storeStudy(await call(rating.PUT("/api/rating/studies/{slug}/state", request)));
+  async function change(wanted: State) {
+    onOvertaken(null);
+    try {
+      const request = { ...asShown(study), body: { state: wanted } };
+      storeStudy(await call(rating.PUT("/api/rating/studies/{slug}/state", request)));
+      if (state === "draft") await navigate("watch");
+    } catch (error) {
+      if (!hasCode(error, "stale")) throw error;
+      const now = await queryClient.query({ ...studyQuery(slug), staleTime: 0 });
+      onOvertaken(whatHappened(study, now, wanted));
+    }
   }
 
   if (state === "draft") {
@@ -22,7 +48,7 @@ export function StateActions({ beforeOpening }: { beforeOpening: ReactNode }) {
       text: "Its links start to work, and its design is frozen, except for sources and quotas. Previewed and simulated sessions are discarded.",
       more: beforeOpening,
       confirm: "Open the study",
-      action: () => change("open").then(() => navigate("watch")),
+      action: () => change("open"),
     };
     return (
       <ConfirmButton variant="primary" icon="play" disabled={!ready} ask={ask}>
@@ -38,7 +64,7 @@ export function StateActions({ beforeOpening }: { beforeOpening: ReactNode }) {
       action: () => change("open"),
     };
     return (
-      <ConfirmButton icon="play" ask={ask}>
+      <ConfirmButton key="reopen" icon="play" ask={ask}>
         Reopen
       </ConfirmButton>
     );

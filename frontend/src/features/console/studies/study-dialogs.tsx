@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
-import { call, fieldError, hasStatus, rating, type RatingTypes } from "@/shared/console/api";
+import { call, fieldError, hasCode, rating, type RatingTypes } from "@/shared/console/api";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { Checkbox, TextField } from "@/shared/console/components/field";
 import { ErrorNotice, Notice } from "@/shared/console/components/notice";
 import { queryClient } from "@/shared/console/query-client";
-import { inStudy, storeStudy } from "@/shared/console/study";
+import { asShown, inStudy, storeStudy } from "@/shared/console/study";
 
 interface Props {
   study: RatingTypes["StudySummary"];
@@ -56,10 +56,12 @@ export function DeleteDialog({ study, onClose }: Props) {
 
   async function remove() {
     const params = { path: { slug }, query: { abandon_debts: abandonDebts ?? false } };
-    await call(rating.DELETE("/api/rating/studies/{slug}", { params })).catch((error: unknown) => {
-      if (hasStatus(error, 409)) setAbandonDebts(false);
-      throw error;
-    });
+    await call(rating.DELETE("/api/rating/studies/{slug}", { ...asShown(study), params })).catch(
+      (error: unknown) => {
+        if (hasCode(error, "owes_money")) setAbandonDebts(false);
+        throw error;
+      },
+    );
     queryClient.removeQueries({ queryKey: ["studies", slug] });
     await queryClient.invalidateQueries({ queryKey: ["study-list"] });
   }

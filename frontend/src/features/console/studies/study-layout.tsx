@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Navigate, Outlet, useParams } from "react-router";
 
 import { hasStatus } from "@/shared/console/api";
+import { Button } from "@/shared/console/components/button";
 import { Progress } from "@/shared/console/components/figures";
 import { Notice } from "@/shared/console/components/notice";
 import { Page } from "@/shared/console/components/page";
@@ -28,30 +29,50 @@ interface StudyLayoutProps {
   beforeOpening: ReactNode;
 }
 
-export function StudyLayout({ tabs, beforeOpening }: StudyLayoutProps) {
+export function StudyLayout(props: StudyLayoutProps) {
   const { slug = "" } = useParams();
   const query = useQuery(studyQuery(slug));
-  const canEdit = useCanEdit();
   if (hasStatus(query.error, 404) || hasStatus(query.error, 422)) return <NoSuchStudy />;
   return (
     <div className="stack">
       <Loaded query={query} loading="Opening the study…">
         {(study) => (
           <StudyContext key={study.slug} value={study}>
-            <Page
-              title={study.title}
-              badge={<StateBadge study={study} />}
-              hint={`${study.slug} · ${METHOD_TITLES[study.method]} · ${count(study.stimuli, "stimulus", "stimuli")}`}
-              actions={canEdit && <StateActions beforeOpening={beforeOpening} />}
-            >
-              <LinkTabs label="Study" tabs={tabs} />
-              {!study.ready && <Preparation study={study} />}
-              <Outlet />
-            </Page>
+            <StudyPage {...props} />
           </StudyContext>
         )}
       </Loaded>
     </div>
+  );
+}
+
+function StudyPage({ tabs, beforeOpening }: StudyLayoutProps) {
+  const study = useStudy();
+  const canEdit = useCanEdit();
+  const [overtaken, setOvertaken] = useState<string | null>(null);
+  return (
+    <Page
+      title={study.title}
+      badge={<StateBadge study={study} />}
+      hint={`${study.slug} · ${METHOD_TITLES[study.method]} · ${count(study.stimuli, "stimulus", "stimuli")}`}
+      actions={canEdit && <StateActions beforeOpening={beforeOpening} onOvertaken={setOvertaken} />}
+    >
+      {overtaken && (
+        <Notice
+          tone="warning"
+          action={
+            <Button small onClick={() => setOvertaken(null)}>
+              OK
+            </Button>
+          }
+        >
+          {overtaken}
+        </Notice>
+      )}
+      <LinkTabs label="Study" tabs={tabs} />
+      {!study.ready && <Preparation study={study} />}
+      <Outlet />
+    </Page>
   );
 }
 

@@ -1,28 +1,22 @@
-import { useQuery } from "@tanstack/react-query";
-
-import { call, rating } from "@/shared/console/api";
-import { inStudy, useStudy } from "@/shared/console/study";
-
-function useLive<Data>(name: string, everyMs: number, read: (slug: string) => Promise<Data>) {
-  const { slug } = useStudy();
-  return useQuery({
-    queryKey: ["studies", slug, name],
-    queryFn: () => read(slug),
-    refetchInterval: everyMs,
-  });
-}
+import { rating } from "@/shared/console/api";
+import { useLive } from "@/shared/console/study";
 
 export const useProgress = () =>
-  useLive("progress", 3000, (slug) =>
-    call(rating.GET("/api/rating/studies/{slug}/progress", inStudy(slug))),
+  useLive(
+    "progress",
+    (options) => rating.GET("/api/rating/studies/{slug}/progress", options),
+    3000,
   );
 
 export const useQuota = () =>
-  useLive("quota", 5000, (slug) =>
-    call(rating.GET("/api/rating/studies/{slug}/quota", inStudy(slug))),
-  );
+  useLive("quota", (options) => rating.GET("/api/rating/studies/{slug}/quota", options), 5000);
 
 export const useComments = () =>
-  useLive("comments", 10_000, (slug) =>
-    call(rating.GET("/api/rating/studies/{slug}/comments", inStudy(slug))),
+  useLive(
+    "comments",
+    (options) => rating.GET("/api/rating/studies/{slug}/comments", options),
+    10_000,
   );
+
+export const useJobs = () =>
+  useLive("jobs", (options) => rating.GET("/api/rating/studies/{slug}/jobs", options), 5000);

@@ -22,10 +22,10 @@ const REFUSALS: Record<string, string> = {
   not_invited: "Not invited",
 };
 
-function outlook({ progress, rounds_needed, seconds_left, round_seconds }: Source, open: boolean) {
+function outlook({ done, rounds_needed, seconds_left, round_seconds }: Source, open: boolean) {
   return [
-    progress < 1 && `About ${count(rounds_needed, "more round")} needed`,
-    progress < 1 && open && seconds_left !== null && `${duration(seconds_left)} left`,
+    !done && `About ${count(rounds_needed, "more round")} needed`,
+    !done && open && seconds_left !== null && `${duration(seconds_left)} left`,
     round_seconds !== null && `A round takes ${duration(round_seconds)}`,
   ]
     .filter(Boolean)

@@ -13,6 +13,7 @@ import { CommentsCard, PlayingCard } from "./people";
 import { useProgress } from "./queries";
 import { QuotaCard } from "./quota-card";
 import { SourceCard } from "./source-card";
+import { TroubledWork } from "./troubled-work";
 
 type Progress = RatingTypes["Progress"];
 
@@ -22,6 +23,7 @@ export default function WatchPage() {
       {(progress) => (
         <>
           <Advice progress={progress} />
+          <TroubledWork />
           <Overview progress={progress} />
           {progress.sources.map((source) => (
             <SourceCard key={source.source} source={source} />
@@ -50,7 +52,7 @@ function Advice({ progress: { simulated, sources } }: { progress: Progress }) {
   if (state === "paused")
     return <Notice tone="warning">Paused: nobody can start a round until you resume.</Notice>;
   if (state !== "open") return null;
-  if (sources.every(({ progress }) => progress >= 1)) {
+  if (sources.every(({ done }) => done)) {
     return (
       <Notice tone="good">
         Every quota is met. Close the study, or raise a quota under{" "}
@@ -68,7 +70,7 @@ function Overview({ progress: { sources, active, simulated } }: { progress: Prog
   const { state } = useStudy();
   const sum = (of: (source: Progress["sources"][number]) => number) =>
     sources.reduce((total, source) => total + of(source), 0);
-  const unfilled = sources.filter(({ progress }) => progress < 1);
+  const unfilled = sources.filter(({ done }) => !done);
   const known =
     state === "open" &&
     !simulated &&
