@@ -129,6 +129,25 @@ def test_raters_and_scales_keep_their_exact_names(site, new_page):
         expect(stat(page, "People")).to_have_text(str(6 - erased))
 
 
+def test_a_lab_participant_with_any_id_is_overridden_and_erased(site, new_page):
+    name, lab = "2023/045/../%2f?#\nb", {"kind": "lab", "ratings_per_stimulus": 3}
+    study = site.study(photos=4, trials_per_round=2, sources={"lab": lab})
+    for id in (name, "other"):
+        study.join("lab", participant=id).finish_round()
+    page = sign_in(new_page(), site, f"studies/{study.slug}/raters")
+
+    page.get_by_role("button", name="lab-2023").click()
+    show(page, "Exclude")
+    field(page, "Reason").fill("Asleep")
+    button(page, "Record the decision").click()
+    expect(page.get_by_role("dialog")).to_contain_text("0 of 8 ratings kept")
+    button(page, "Erase their data").click()
+    button(page, "Erase for good").click()
+
+    expect(stat(page, "People")).to_have_text("1")
+    assert {row["rater"] for row in study.ratings()} == {"lab-other"}
+
+
 def test_a_double_click_decides_once_and_freezes_once(site, study, new_page):
     page = sign_in(new_page(), site, f"studies/{study.slug}/raters")
     sent = []

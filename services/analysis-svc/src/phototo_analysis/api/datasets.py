@@ -17,6 +17,7 @@ from phototo_common.errors import BadInput
 from phototo_common.tables import MAX_BYTES, open_table
 from phototo_common.web.access import reader, researcher
 from phototo_common.web.files import RAW_BODY, Upload
+from phototo_common.web.paths import RATER
 
 router = APIRouter(prefix="/datasets", tags=["datasets"], dependencies=[Depends(reader)])
 WRITES = [Depends(researcher)]
@@ -111,7 +112,7 @@ def detach_attributes(
 
 
 @router.delete("/{id}/raters", dependencies=WRITES, status_code=204, name="erase_rater_by_query")
-@router.delete("/{id}/raters/{rater:any_text}", dependencies=WRITES, status_code=204)
+@router.delete(f"/{{id}}/raters/{RATER}", dependencies=WRITES, status_code=204)
 def erase_rater(store: Datasets, id: DatasetId, rater: str) -> None:
     """Makes a new version without this person, and purges every older one.
 

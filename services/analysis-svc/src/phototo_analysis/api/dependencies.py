@@ -7,7 +7,6 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, Path, Query, Request, Response
 from pydantic import BaseModel
-from starlette.convertors import PathConvertor, register_url_convertor
 
 from phototo_analysis.analysis import Analysis, Options, QualityModel, Screen
 from phototo_analysis.store.editing import BasedOn
@@ -20,15 +19,6 @@ Pinned = Annotated[
     Query(description="The dataset's version; the current one by default. 410 once it is gone."),
 ]
 T = TypeVar("T")
-
-
-class _AnyText(PathConvertor):
-    """For a rater's id. `path` stops at a newline, and would take it for another rater's."""
-
-    regex = "(?s:.*)"
-
-
-register_url_convertor("any_text", _AnyText())
 
 
 async def _store(request: Request) -> Store:

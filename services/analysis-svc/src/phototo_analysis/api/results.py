@@ -24,6 +24,7 @@ from phototo_analysis.tables.raters import RaterRow
 from phototo_analysis.tables.stimuli import StimulusRow
 from phototo_common.tokens import Grant
 from phototo_common.web.access import ReaderOrLink, reader
+from phototo_common.web.paths import RATER
 
 router = APIRouter(prefix="/datasets/{id}", tags=["results"], dependencies=[Depends(reader)])
 for_players = APIRouter(prefix="/datasets/{id}", tags=["results"])
@@ -58,7 +59,7 @@ def list_raters(chosen: ChosenDataset) -> Response:
 
 
 @router.get("/rater", name="get_rater_by_query")
-@router.get("/raters/{rater:any_text}")
+@router.get(f"/raters/{RATER}")
 def get_rater(chosen: ChosenDataset, rater: str) -> RaterCase:
     """One rater's verdict, its evidence, and their ratings against the crowd's.
 

@@ -3,11 +3,11 @@ from typing import Annotated
 import polars as pl
 from fastapi import APIRouter, Depends, Path, Response
 from fastapi.responses import StreamingResponse
-from starlette.convertors import StringConvertor, register_url_convertor
 
 from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import attachment
+from phototo_common.web.paths import RATER
 from phototo_rating.assignment import overrides, watch
 from phototo_rating.assignment.verdicts import screen_pending
 from phototo_rating.context import Ctx
@@ -21,14 +21,6 @@ from phototo_rating.studies.dependencies import ReadStudy
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 router = APIRouter(tags=["results"])
-
-
-class _AnyText(StringConvertor):
-    regex = "(?s:.+)"
-
-
-# A lab's id may hold a slash, or even a line break.
-register_url_convertor("text", _AnyText())
 Rater = Annotated[str, Path(max_length=1000, pattern=NO_NUL)]
 
 
@@ -102,14 +94,14 @@ async def list_overrides(context: Ctx, study: ReadStudy) -> list[raters.Recorded
     return await context.db.read(raters.recorded_overrides, study.id)
 
 
-@router.put("/studies/{slug}/raters/{rater:text}/override", status_code=204)
+@router.put(f"/studies/{{slug}}/raters/{RATER}/override", status_code=204)
 async def override_verdict(
     grant: Researcher, context: Ctx, slug: Slug, rater: Rater, override: overrides.Override
 ) -> None:
     await context.db.write(overrides.record, slug, rater, override, grant.name)
 
 
-@router.delete("/studies/{slug}/raters/{rater:text}", status_code=204)
+@router.delete(f"/studies/{{slug}}/raters/{RATER}", status_code=204)
 async def erase_rater(_: Researcher, context: Ctx, study: ReadStudy, rater: Rater) -> None:
     """A withdrawal on a person's behalf."""
     person = await context.db.read(overrides.participant_id, study.design.slug, rater)
