@@ -55,7 +55,7 @@ def test_a_full_study_has_every_section_and_a_methods_paragraph_from_its_numbers
 
 
 def test_sections_that_the_data_cannot_support_are_left_out():
-    report = report_of(STUDY.select("stimulus", "score"))
+    report = report_of(STUDY.select("stimulus", "score", "scale_low", "scale_high"))
     assert [section.id for section in report.sections] == [
         "reliability",
         "sos",
