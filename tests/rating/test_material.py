@@ -71,6 +71,14 @@ def test_rows_about_the_versions_of_one_photo_add_up_unless_they_differ():
     assert [error.code for error in match_notes(twice, wanted).errors] == ["repeated_row"]
 
 
+def test_the_row_of_a_photo_that_is_gone_is_not_given_to_its_namesake():
+    rows = [PhotoNote(file="X", category="Food"), PhotoNote(file="more/x.jpg", question=QUESTION)]
+
+    matched = match_notes(rows, wanted_stimuli(design(), ["x.jpg"]))
+
+    assert matched == ([PhotoNote(file="x.jpg", category="Food")], rows[1:], [])
+
+
 def test_the_outline_names_unused_photos_and_rows():
     study = StudyCheck(
         design=design(conditions=FOLDERS),
@@ -99,6 +107,13 @@ def test_a_study_file_holds_any_notes(file, answer, attribute):
     read = to_study(read_fields(to_yaml(original, notes).encode()))
 
     assert (read.design, read.notes) == (original, notes)
+
+
+def test_a_study_file_leaves_out_what_follows_from_its_other_fields():
+    usual, own = design(form="lab"), design(form="lab", round_timeout_s=300, break_every=0)
+
+    assert not {"round_timeout_s", "fixation_ms"} & read_fields(to_yaml(usual).encode()).keys()
+    assert to_study(read_fields(to_yaml(own).encode())).design == own
 
 
 def test_the_cli_reads_each_folders_table_and_says_what_it_leaves_out(tmp_path):
@@ -138,7 +153,7 @@ def test_a_downloaded_study_file_makes_the_same_study(sqlite_server, tmp_path):
     assert second.get()["design"] == first.get()["design"] | {"slug": second.slug}
     assert created.stderr.count("“loose.jpg”") == 1
     whole = ok(sqlite_server.api.post("/rating/study-files/whole", content=text))
-    assert whole == {"design": first.get()["design"], "notes": notes}
+    assert (whole["design"], whole["notes"]) == (first.get()["design"], notes)
 
 
 def test_photos_that_no_condition_uses_stay_with_the_draft(server):

@@ -57,7 +57,7 @@ def with_folder(design: Design, folder: Path, notes: Sequence[PhotoNote] = ()) -
                     study.notes.append(note)
                 elif own[normal_name(note.file)] != _gist(note):
                     overruled.append(note.file)
-        else:
+        elif not name.casefold().endswith(LOOK_SUFFIXES):  # Looks and study files are expected.
             others.append(name)
     if others:
         study.left_out.append(f"Left out, as they are not photos: {_some(others)}.")

@@ -27,8 +27,9 @@ def create_study(client: Client, local: LocalStudy) -> dict[str, Any]:
         raise Conflict(f"slug: A study is already named “{slug}”. Choose another slug.")
     names = {"photo_names": list(local.photos)}
     outline = client.call("POST", "/rating/study-checks", json=study | names)
-    cautions = [caution["message"] for caution in outline["cautions"]]
-    print_notes(local.left_out + cautions)
+    # They are not uploaded, so the study will not know of them.
+    unused = [each["message"] for each in outline["cautions"] if each["code"] == "unused_photos"]
+    print_notes(local.left_out + unused)
     created = False
     try:
         _upload(client, local, uploads)

@@ -2066,6 +2066,16 @@ export interface components {
             height: number;
             /** Media Type */
             media_type: string;
+            /**
+             * Size
+             * @description In bytes.
+             */
+            size: number;
+            /**
+             * Digest
+             * @description Equal for equal images.
+             */
+            digest: string;
         };
         /**
          * TrialPhoto

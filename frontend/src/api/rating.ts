@@ -1534,7 +1534,7 @@ export interface components {
             count: number;
             /**
              * Names
-             * @description The photos, rows or stimuli of the first cases.
+             * @description The first 100 files or rows concerned.
              */
             names: string[];
         };
@@ -1780,7 +1780,7 @@ export interface components {
             trials_per_round?: number;
             /**
              * Fixation Ms
-             * @description 1000 in the lab form.
+             * @description Before each trial. By default 1000 in the lab form, else 0.
              */
             fixation_ms?: number | null;
             /**
@@ -1797,7 +1797,7 @@ export interface components {
             prompt?: string | null;
             /**
              * Pick Limit S
-             * @description Triage.
+             * @description After this long, a triage has no pick.
              * @default 30
              */
             pick_limit_s?: number;
@@ -1818,7 +1818,7 @@ export interface components {
             points_per_question?: number;
             /**
              * Break Every
-             * @description 50 in the lab form.
+             * @description In trials, or 0 for none. By default 50 in the lab form, else 0.
              */
             break_every?: number | null;
             /**
@@ -1861,7 +1861,7 @@ export interface components {
             round_gap_h?: number;
             /**
              * Round Timeout S
-             * @description 300, and 3600 in the lab form or with breaks.
+             * @description This long without an answer, its photos go to someone else. By default 300, and 3600 in the lab form or with breaks.
              */
             round_timeout_s?: number | null;
             /** Max Active Players */
@@ -1939,7 +1939,7 @@ export interface components {
             trials_per_round?: number;
             /**
              * Fixation Ms
-             * @description 1000 in the lab form.
+             * @description Before each trial. By default 1000 in the lab form, else 0.
              */
             fixation_ms?: number | null;
             /**
@@ -1956,7 +1956,7 @@ export interface components {
             prompt?: string | null;
             /**
              * Pick Limit S
-             * @description Triage.
+             * @description After this long, a triage has no pick.
              * @default 30
              */
             pick_limit_s?: number;
@@ -1977,7 +1977,7 @@ export interface components {
             points_per_question?: number;
             /**
              * Break Every
-             * @description 50 in the lab form.
+             * @description In trials, or 0 for none. By default 50 in the lab form, else 0.
              */
             break_every?: number | null;
             /**
@@ -2020,7 +2020,7 @@ export interface components {
             round_gap_h?: number;
             /**
              * Round Timeout S
-             * @description 300, and 3600 in the lab form or with breaks.
+             * @description This long without an answer, its photos go to someone else. By default 300, and 3600 in the lab form or with breaks.
              */
             round_timeout_s?: number | null;
             /** Max Active Players */
@@ -4103,6 +4103,16 @@ export interface components {
             /** Opened At */
             opened_at: string | null;
             design: components["schemas"]["Design-Output"];
+            /**
+             * Implied
+             * @description The design's fields whose values follow from its others, and so may be left out.
+             */
+            implied: string[];
+            /**
+             * Cautions
+             * @description Known once it is `ready`.
+             */
+            cautions: components["schemas"]["Caution"][];
             /** Stimuli */
             stimuli: number;
             /** Stimuli Made */
@@ -4157,6 +4167,11 @@ export interface components {
         /** StudyFile */
         StudyFile: {
             design: components["schemas"]["Design-Output"];
+            /**
+             * Implied
+             * @description The design's fields whose values follow from its others, and so may be left out.
+             */
+            implied: string[];
             /** Notes */
             notes: components["schemas"]["PhotoNote"][];
         };

@@ -147,8 +147,10 @@ def test_conditions_differ_in_nothing_but_the_look(api, settings):
     outputs = [{"key": f"stimuli/s/{name}", "look": {"filter": name}} for name in THESIS]
     made = api.post("/stimuli", json={"photo": photo["id"], "outputs": outputs}).json()
     alike = {"width": 853, "height": 1280, "media_type": "image/jpeg"}
-    assert made == [{"key": output["key"]} | alike for output in outputs]
     files = [Blobs(settings).get(output["key"]) for output in outputs]
+    assert len({each.pop("digest") for each in made}) == 4
+    assert [each.pop("size") for each in made] == [len(file) for file in files]
+    assert made == [{"key": output["key"]} | alike for output in outputs]
     assert len(set(files)) == 4
     assert len({file[: file.index(b"\xff\xda")] for file in files}) == 1  # All before the pixels.
     assert [marker for marker, _ in Image.open(io.BytesIO(files[0])).applist] == ["APP0"]

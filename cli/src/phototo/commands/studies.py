@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from phototo.study_client import StudyClient
-from phototo.terminal import print_table, progress_bars
+from phototo.terminal import print_notes, print_table, progress_bars
 from phototo_common.errors import BadInput
 
 app = typer.Typer()
@@ -31,7 +31,7 @@ def create(
 
     local = read_study(file, photos)
     study = create_study(Client(), local)
-    _describe(_set_state(study["slug"], "open") if open_now else study)
+    _describe(_open(study) if open_now else study)
 
 
 @study_app.command("list")
@@ -64,7 +64,7 @@ def show(slug: Slug) -> None:
 @study_app.command("open")
 def open_study(slug: Slug) -> None:
     """Open or resume a study. Opening freezes its design and discards its test sessions."""
-    _describe(_set_state(slug, "open"))
+    _describe(_open(StudyClient(slug).call("GET")))
 
 
 @study_app.command()
@@ -174,7 +174,18 @@ def _set_state(slug: str, state: str) -> Any:
     return StudyClient(slug).call("PUT", "/state", json={"state": state})
 
 
+def _open(study: Any) -> Any:
+    _caution(study)
+    return _set_state(study["slug"], "open")
+
+
+def _caution(study: Any) -> None:
+    if study["state"] == "draft":
+        print_notes(caution["message"] for caution in study["cautions"])
+
+
 def _describe(study: Any) -> None:
+    _caution(study)
     slug, is_draft = study["slug"], study["state"] == "draft"
     typer.echo(
         f"{slug} is {'a draft' if is_draft else study['state']}, with {study['stimuli']} stimuli.\n"

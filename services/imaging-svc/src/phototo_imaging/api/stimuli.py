@@ -1,5 +1,6 @@
 """A study's stimuli, made and measured in the blob store for the rating API."""
 
+from hashlib import sha256
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -37,6 +38,8 @@ class StoredStimulus(BaseModel):
     width: int
     height: int
     media_type: str
+    size: int = Field(description="In bytes.")
+    digest: str = Field(description="Equal for equal images.")
 
 
 class StimuliMeasure(BaseModel):
@@ -51,7 +54,14 @@ def create_stimuli(_: Researcher, body: StimuliCreate, blobs: BlobStore) -> list
     for output, (data, width, height, media_type) in zip(body.outputs, made, strict=True):
         blobs.put(output.key, data)
         stored.append(
-            StoredStimulus(key=output.key, width=width, height=height, media_type=media_type)
+            StoredStimulus(
+                key=output.key,
+                width=width,
+                height=height,
+                media_type=media_type,
+                size=len(data),
+                digest=sha256(data).hexdigest()[:32],
+            )
         )
     return stored
 

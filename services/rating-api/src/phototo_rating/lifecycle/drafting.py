@@ -113,7 +113,9 @@ async def _check(context: Context, study: StudyCreate) -> Checked:
     await to_thread.run_sync(check_uploads)
     columns = {"slug": design.slug, "design": design.model_dump(context=REVEAL), "rules": rules}
     blocks = [block.model_dump() for block in design.blocks]
-    return Checked(columns | {"blocks": blocks, "ready": False, "unit_count": None}, given)
+    return Checked(
+        columns | {"blocks": blocks, "ready": False, "unit_count": None, "cautions": []}, given
+    )
 
 
 def _insert(connection: Connection, checked: Checked) -> int:

@@ -16,7 +16,8 @@ from phototo_rating.jobs.outbox import Job, Work
 from phototo_rating.lifecycle import images
 from phototo_rating.lifecycle.arranging import arrange
 from phototo_rating.lifecycle.revising import StudyRow, write_unless_revised
-from phototo_rating.studies import blueprint
+from phototo_rating.studies import blueprint, cautions, material
+from phototo_rating.studies.cautions import Made
 from phototo_rating.studies.design import Design
 from phototo_rating.tables.studies import photos, stimuli, studies
 
@@ -40,7 +41,8 @@ async def prepare(context: Context, job: Job) -> None:
     looks = {each.name: each.look for each in Design.model_validate(study.design).conditions}
     async for batch in _batches(context, job, stimuli.c.width, MADE_A_BATCH):
         await _make(context, study, batch, looks)
-    await write_unless_revised(context, study, _declare_ready, study.id)
+    found = await context.db.read(_cautions, study)
+    await write_unless_revised(context, study, _declare_ready, study.id, found)
 
 
 async def measure(context: Context, job: Job) -> None:
@@ -98,7 +100,7 @@ async def _make(
             problems.append(f"{versions[0].content}: {problem.detail}")
             return []
         return [
-            {"stimulus": s.id} | {name: image[name] for name in ("width", "height", "media_type")}
+            {"stimulus": s.id} | {name: image[name] for name in ("media_type", *Made._fields)}
             for s, image in zip(versions, reply.json(), strict=True)
         ]
 
@@ -117,6 +119,16 @@ async def _make(
         raise BadInput("\n".join(problems[:PROBLEMS_TOLD]))
 
 
-def _declare_ready(connection: Connection, study_id: int) -> None:
-    connection.execute(update(studies).filter_by(id=study_id).values(ready=True))
+def _cautions(connection: Connection, study: StudyRow) -> list[dict[str, Any]]:
+    own = select(*stimuli.c[Made._fields]).filter_by(study_id=study.id).order_by(stimuli.c.number)
+    made = [Made(*row) for row in connection.execute(own)]
+    given = material.read(connection, study.id)
+    if given is None or given.revision != study.revision:
+        raise Stale("The study changed just now.")
+    found = cautions.of_study(Design.model_validate(study.design), given, made)
+    return [caution.model_dump() for caution in found]
+
+
+def _declare_ready(connection: Connection, study_id: int, found: list[dict[str, Any]]) -> None:
+    connection.execute(update(studies).filter_by(id=study_id).values(ready=True, cautions=found))
     outbox.enqueue(connection, Work.MEASURE, study_id)

@@ -19,7 +19,12 @@ LONGEST_S = 3600
 
 
 class Settings(Written):
-    break_every: int | None = Field(None, ge=0, le=1000, description="50 in the lab form.")
+    break_every: int | None = Field(
+        None,
+        ge=0,
+        le=1000,
+        description="In trials, or 0 for none. By default 50 in the lab form, else 0.",
+    )
 
 
 class BreakStep(BaseStep):

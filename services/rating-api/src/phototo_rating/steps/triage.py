@@ -17,7 +17,9 @@ from phototo_rating.steps.trial import Milliseconds, Row, simulated_viewing
 
 
 class Settings(picks.Settings):
-    pick_limit_s: float = Field(30, ge=1, le=3600, description="Triage.")
+    pick_limit_s: float = Field(
+        30, ge=1, le=3600, description="After this long, a triage has no pick."
+    )
 
 
 class TriageStep(PickStep):

@@ -21,7 +21,12 @@ Row = dict[str, Any]
 
 class Settings(Written):
     trials_per_round: int = Field(5, ge=1, le=1000, description="Anchors included.")
-    fixation_ms: int | None = Field(None, ge=0, le=10_000, description="1000 in the lab form.")
+    fixation_ms: int | None = Field(
+        None,
+        ge=0,
+        le=10_000,
+        description="Before each trial. By default 1000 in the lab form, else 0.",
+    )
 
 
 class TrialStep(BaseStep):

@@ -128,7 +128,11 @@ class Design(Settings, _Heading):
     )
     round_gap_h: float = Field(0, ge=0, le=8760, description="Between a person's rounds.")
     round_timeout_s: float | None = Field(
-        None, gt=0, le=604_800, description="300, and 3600 in the lab form or with breaks."
+        None,
+        gt=0,
+        le=604_800,
+        description="This long without an answer, its photos go to someone else. "
+        "By default 300, and 3600 in the lab form or with breaks.",
     )
     max_active_players: int | None = Field(None, ge=1, le=1_000_000)
     screening: dict[Word, JsonValue] = {}
@@ -141,6 +145,19 @@ class Design(Settings, _Heading):
 
     @model_validator(mode="after")
     def _defaults_follow_the_steps(self) -> Self:
+        return self._filled_in()
+
+    def implied_fields(self) -> list[str]:
+        """Those that hold just what would be filled in for them."""
+        return [
+            name
+            for name, value in self
+            if value is not None
+            and Design.model_fields[name].default is None
+            and getattr(self.model_copy(update={name: None})._filled_in(), name) == value
+        ]
+
+    def _filled_in(self) -> Self:
         lab = self.form == "lab"
         if self.fixation_ms is None:
             self.fixation_ms = 1000 if lab else 0

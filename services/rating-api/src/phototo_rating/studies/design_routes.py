@@ -53,5 +53,5 @@ def make_catalogue(_: Reader, asked: CatalogueRequest) -> Catalogue:
     return Catalogue(
         contents=[ContentListed(**content._asdict()) for content in contents],
         unused=[file for file in asked.photo_names if file not in used],
-        matches=match_names(asked.typed_names, (content.name for content in contents)),
+        matches=match_names(asked.typed_names, {each.name: each.files for each in contents}),
     )

@@ -1,11 +1,12 @@
 """Which photo or group each row of photos.csv is about. It is settled when a study is saved."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from phototo_common.errors import FieldError
-from phototo_common.photo_names import AmbiguousName, PhotoIndex, normal_name
+from phototo_common.photo_names import AmbiguousName, PhotoIndex, bare_name, normal_name
 from phototo_rating.studies.catalogue import Wanted
 from phototo_rating.studies.schemas import MAX_ATTRIBUTES, PhotoNote
 
@@ -22,20 +23,30 @@ class Matched(NamedTuple):
         return self.used + self.spare
 
 
-def match_names(typed: Iterable[str], contents: Iterable[str]) -> dict[str, str]:
-    """The photo or group that each typed name means, where there is just one."""
-    exact = {normal_name(content): content for content in contents}
-    matches = {name: exact.get(normal_name(name)) for name in typed}
-    if inexact := [name for name, content in matches.items() if content is None]:
-        index = PhotoIndex.of_names(exact.values())
+def match_names(typed: Iterable[str], files: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """The photo or group that each typed name means, if one. `files` has the files of each."""
+    exact = {normal_name(content): content for content in files}
+    found = {name: exact.get(normal_name(name)) for name in typed}
+    if inexact := [name for name, content in found.items() if content is None]:
+        index = PhotoIndex.of_names(files)
         for name in inexact:
             with suppress(AmbiguousName):
-                matches[name] = index.find(name)
-    return {name: content for name, content in matches.items() if content}
+                found[name] = index.find(name)
+    matches = {name: content for name, content in found.items() if content}
+    # A name in another folder may be that of a photo that is gone, so it yields to any rival.
+    rivals = Counter(matches.values())
+    for name in inexact:
+        if (content := found[name]) and rivals[content] > 1:
+            own = (f"/{bare_name(file)}" for file in (content, *files[content]))
+            if not any(path.endswith(f"/{bare_name(name)}") for path in own):
+                del matches[name]
+    return matches
 
 
 def match_notes(notes: Sequence[PhotoNote], wanted: Sequence[Wanted]) -> Matched:
-    contents = dict.fromkeys(stimulus.content for stimulus in wanted)
+    contents: dict[str, list[str]] = defaultdict(list)
+    for stimulus in wanted:
+        contents[stimulus.content].append(stimulus.file)
     matches = match_names((note.file for note in notes), contents)
 
     def is_exact(note: PhotoNote) -> bool:
@@ -45,7 +56,11 @@ def match_notes(notes: Sequence[PhotoNote], wanted: Sequence[Wanted]) -> Matched
     spare, errors = [], []
     for note in sorted(notes, key=is_exact, reverse=True):
         content = matches.get(note.file)
-        if content and (joined := _joined(used.get(content, PhotoNote(file=content)), note)):
+        if content and content not in used:
+            used[content] = (
+                note if note.file == content else note.model_copy(update={"file": content})
+            )
+        elif content and (joined := _joined(used[content], note)):
             used[content] = joined
         elif is_exact(note):
             message = f"“{note.file}” has more than one row, and they differ. Keep one."

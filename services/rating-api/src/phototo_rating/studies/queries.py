@@ -69,6 +69,7 @@ def study(connection: Connection, slug: str, settings: RatingSettings) -> Study:
 
     return Study(
         **_summary(row) | {"design": design},
+        implied=design.implied_fields(),
         stimuli=wanted,
         stimuli_made=made,
         stimuli_measured=measured,

@@ -12,8 +12,10 @@ from phototo_rating.studies.design import Design, State
 MAX_STIMULI = 100_000
 MAX_ATTRIBUTES = 100
 STUDY_BYTES = 50_000_000
+IMPLIED = "The design's fields whose values follow from its others, and so may be left out."
 
 UploadId = Annotated[str, StringConstraints(pattern="^[0-9a-f]{32}$")]
+CautionCode = Literal["unused_photos", "unused_rows", "same_picture", "sizes_differ", "too_heavy"]
 Cell = Annotated[str, StringConstraints(strip_whitespace=True, max_length=5000, pattern=NO_NUL)]
 
 
@@ -79,10 +81,10 @@ class SourceNeed(Reply):
 class Caution(Reply):
     """Something that is allowed, but that the researcher may not have meant."""
 
-    code: Literal["unused_photos", "unused_rows", "same_picture", "sizes_differ", "too_heavy"]
+    code: CautionCode
     message: str
     count: int = Field(description="How many cases there are.")
-    names: list[str] = Field(description="The photos, rows or stimuli of the first cases.")
+    names: list[str] = Field(description="The first 100 files or rows concerned.")
 
 
 class Outline(Reply):
@@ -115,6 +117,8 @@ class StudySummary(Reply):
 
 class Study(StudySummary):
     design: Design
+    implied: list[str] = Field(description=IMPLIED)
+    cautions: list[Caution] = Field(description="Known once it is `ready`.")
     stimuli: int
     stimuli_made: int
     stimuli_measured: int

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 import yaml
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from phototo_common.errors import BadInput, FieldError
 from phototo_common.yaml_fields import read_fields
@@ -13,13 +13,14 @@ from phototo_rating.models import Reply
 from phototo_rating.sources.source import MASK
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.photo_notes import notes_in, table_of
-from phototo_rating.studies.schemas import PhotoNote
+from phototo_rating.studies.schemas import IMPLIED, PhotoNote
 
 HEADING = "# The whole study but for its photos, which belong in the folder that `photos` names.\n"
 
 
 class StudyFile(Reply):
     design: Design
+    implied: list[str] = Field(description=IMPLIED)
     notes: list[PhotoNote]
 
 
@@ -41,7 +42,8 @@ def to_study(fields: dict[str, Any]) -> StudyFile:
         design = Design.model_validate({name: fields[name] for name in fields if name != "notes"})
     except ValidationError as error:
         raise BadInput.from_pydantic(error.errors(), fields) from None
-    return StudyFile(design=design, notes=_notes(fields["notes"]) if "notes" in fields else [])
+    notes = _notes(fields["notes"]) if "notes" in fields else []
+    return StudyFile(design=design, implied=design.implied_fields(), notes=notes)
 
 
 def _notes(lines: object) -> list[PhotoNote]:
@@ -59,12 +61,11 @@ def _notes(lines: object) -> list[PhotoNote]:
 
 def to_yaml(design: Design, notes: Sequence[PhotoNote] = ()) -> str:
     """Defaults are left out, and each secret becomes a variable for the CLI to fill."""
-    fields = design.model_dump(mode="json", exclude_defaults=True)
+    fields = design.model_dump(
+        mode="json", exclude_defaults=True, exclude=set(design.implied_fields())
+    )
     fields = {"slug": design.slug, "title": design.title, "method": design.method} | fields
     fields |= {"photos": design.photos}
-    for name in ("fixation_ms", "break_every"):
-        if design.form == "crowd" and not fields[name]:
-            del fields[name]
     for number, condition in enumerate(fields.get("conditions", [])):
         if len(condition) == 1:
             fields["conditions"][number] = condition["name"]

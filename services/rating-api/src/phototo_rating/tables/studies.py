@@ -20,6 +20,7 @@ studies = Table(
     # Spelled out when the draft is saved, so that no later release changes an open study.
     Column("rules", JSON, nullable=False),
     Column("blocks", JSON, nullable=False, server_default="[]"),
+    Column("cautions", JSON, nullable=False, server_default="[]"),  # As of when it became ready.
     sqlite_autoincrement=True,
 )
 
@@ -61,6 +62,8 @@ stimuli = Table(
     Column("width", Integer),
     Column("height", Integer),
     Column("media_type", Text),
+    Column("size", Integer),  # In bytes.
+    Column("digest", Text),
     Column("features", JSON(none_as_null=True)),
     Index(None, "study_id", "number"),
     sqlite_autoincrement=True,

@@ -97,7 +97,10 @@ def _add_tables() -> None:
     for table, column in [
         ("studies", sa.Column("unit_count", sa.Integer())),
         ("studies", _required("blocks", sa.JSON(), "[]")),
+        ("studies", _required("cautions", sa.JSON(), "[]")),
         ("stimuli", sa.Column("photo_id", sa.Integer())),
+        ("stimuli", sa.Column("size", sa.Integer())),
+        ("stimuli", sa.Column("digest", sa.Text())),
         ("places", _required("target", sa.Integer(), "0")),
         ("snapshots", _required("changes", sa.Integer(), "0")),
         ("snapshots", sa.Column("asked", sa.Integer())),
