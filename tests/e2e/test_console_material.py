@@ -117,3 +117,16 @@ def test_labels_follow_a_scales_points(site, new_page):
     expect(page.get_by_text("Your labels were for 5 points")).to_be_visible()
     field(page, "Points").fill("5")
     expect(field(page, "Score 4")).to_have_value("Good")
+
+
+def test_a_file_under_two_names_is_told_before_opening(site, new_page, tmp_path):
+    photos = folder(tmp_path / "photos")
+    (photos / "copy.jpg").write_bytes((photos / "a.jpg").read_bytes())
+    page, _ = start_study(new_page(), site)
+    add_photos(page, photos)
+    save_draft(page)
+
+    told = "the very same picture: “a.jpg” and “copy.jpg”"
+    expect(page.get_by_text(told)).to_be_visible()
+    button(page, "Open the study").click()
+    expect(page.get_by_role("dialog")).to_contain_text(told)

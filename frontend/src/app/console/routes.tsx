@@ -1,7 +1,7 @@
 import type { ComponentType } from "react";
 import { Navigate, type RouteObject } from "react-router";
 
-import { UnsavedWarning } from "@/features/console/design/unsaved-warning";
+import { BeforeOpening } from "@/features/console/design/before-opening";
 import { StudyHome, StudyLayout } from "@/features/console/studies/study-layout";
 import { Loading } from "@/shared/console/components/states";
 
@@ -35,7 +35,7 @@ const pages: RouteObject[] = [
   page("studies", () => import("@/features/console/studies/studies-page")),
   {
     path: "studies/:slug",
-    element: <StudyLayout tabs={STUDY_TABS} beforeOpening={<UnsavedWarning />} />,
+    element: <StudyLayout tabs={STUDY_TABS} beforeOpening={<BeforeOpening />} />,
     children: studyPages,
   },
   page("new-study", () => import("@/features/console/design/new-study-page")),

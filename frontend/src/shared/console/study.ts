@@ -5,14 +5,6 @@ import { call, rating, type RatingTypes, type Reply } from "./api";
 import { queryClient } from "./query-client";
 
 export type Study = RatingTypes["Study"];
-export type Method = Study["method"];
-
-export const METHOD_TITLES: Record<Method, string> = {
-  "multi-stimulus": "Multi-stimulus",
-  "single-stimulus": "Single stimulus",
-  paired: "Paired comparison",
-  triage: "Triage",
-};
 
 /** How soon a page shows what a colleague has done. */
 const FOLLOW_MS = 3000;

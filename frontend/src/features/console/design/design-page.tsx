@@ -3,6 +3,8 @@ import { Loaded } from "@/shared/console/components/states";
 import { useCanEdit } from "@/shared/console/grant";
 import { useStudy } from "@/shared/console/study";
 
+import { PictureCautions } from "./cautions";
+import { FrozenEdits } from "./changes/frozen-edits";
 import { useOpenedDraft } from "./draft/opening";
 import { Editor } from "./editor";
 import { LiveSources } from "./sources/live-sources";
@@ -11,13 +13,21 @@ import { TryCard } from "./trial/try-card";
 export default function DesignPage() {
   const study = useStudy();
   const isDraft = study.state === "draft";
-  const editable = useCanEdit() && isDraft;
-  const opened = useOpenedDraft(study, editable);
+  const canEdit = useCanEdit();
+  const editable = canEdit && isDraft;
+  const opened = useOpenedDraft(study);
   return (
     <Loaded query={opened} loading="Reading the design…">
-      {({ store, schemas }) => (
-        <Editor {...{ store, schemas, editable }} saved={study}>
+      {({ edits, unedited, schemas }) => (
+        <Editor
+          {...{ schemas, editable }}
+          store={editable ? edits : unedited}
+          saved={study}
+          latest={unedited.draft.base}
+        >
+          {isDraft && <PictureCautions />}
           {editable && <TryCard />}
+          {canEdit && !isDraft && <FrozenEdits edits={edits} />}
           {!isDraft && (
             <>
               <LiveSources schemas={schemas} />

@@ -1,6 +1,7 @@
 import { createContext, use } from "react";
 
 import type { FieldProblem } from "@/shared/console/api";
+import type { Method } from "@/shared/console/step-kinds";
 import type { Study } from "@/shared/console/study";
 
 import type { Design } from "./draft/design";
@@ -17,6 +18,7 @@ export interface Editing {
   catalogue: Catalogue;
   problems: FieldProblem[];
   schemas: Schemas;
+  method: Method;
   /** Null for a new study. */
   saved: Study | null;
   editable: boolean;

@@ -4,14 +4,16 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import { useNavigate } from "react-router";
 
-import { Notice } from "@/shared/console/components/notice";
+import { hasCode } from "@/shared/console/api";
 import { Loaded } from "@/shared/console/components/states";
+import { methodNamed } from "@/shared/console/step-kinds";
 
+import { NewerDraft } from "./changes/newer-draft";
 import { useCheck } from "./draft/checking";
 import type { Design } from "./draft/design";
 import { problemsIn } from "./draft/problems";
 import { save } from "./draft/saving";
-import { type Draft, useDraft } from "./draft/store";
+import { type Draft, type Saved, useDraft } from "./draft/store";
 import { type Editing, EditingContext } from "./editing";
 import { Binding } from "./form/binding";
 import { NO_PHOTOS, useCatalogue } from "./photos/catalogue";
@@ -28,12 +30,17 @@ import { StudyFileBar } from "./study-file-bar";
 import { Summary } from "./summary";
 
 type EditorProps = Pick<Editing, "store" | "schemas" | "saved" | "editable"> & {
+  /** The saved draft, as it was last read. */
+  latest?: Saved | null;
   /** Cards above the design. */
   children?: ReactNode;
 };
 
-export function Editor({ children, ...given }: EditorProps) {
-  const { store, saved, editable } = given;
+const STALE =
+  "Not saved, because someone else saved this draft first. Your changes are still here.";
+
+export function Editor({ children, latest, ...given }: EditorProps) {
+  const { store, schemas, saved, editable } = given;
   const draft = useDraft(store);
   const listing = useCatalogue(draft);
   const catalogue = listing.data ?? NO_PHOTOS;
@@ -56,6 +63,16 @@ export function Editor({ children, ...given }: EditorProps) {
     store.update(({ design }) => ({ design: change(design) }));
   const design = new Binding(draft.design, update, problems);
 
+  const method = methodNamed(draft.design.method, schemas.kinds);
+  const isStale = hasCode(refusal, "stale");
+  const isBehind =
+    editable &&
+    draft.unsaved &&
+    !busy &&
+    !!latest &&
+    latest.revision === saved?.revision &&
+    latest.revision !== draft.base?.revision;
+
   useEffect(() => {
     if (refusal) showFirstFault(form.current);
   }, [refusal]);
@@ -70,17 +87,12 @@ export function Editor({ children, ...given }: EditorProps) {
   }
 
   return (
-    <EditingContext value={{ ...given, draft, design, catalogue, problems }}>
+    <EditingContext value={{ ...given, draft, design, catalogue, method, problems }}>
       <div className="editor" ref={form}>
         <div className="stack" inert={busy && !saved}>
+          {isBehind && <NewerDraft latest={latest} refused={isStale} />}
           {children}
           <StudyFileBar />
-          {draft.unsaved && saved && draft.base !== JSON.stringify(saved.design) && (
-            <Notice tone="warning">
-              Someone saved this draft after your changes began. Saving replaces their version, and
-              discarding shows it.
-            </Notice>
-          )}
           <MethodSection />
           {listing.error && <Loaded query={listing}>{() => null}</Loaded>}
           <PhotosSection />
@@ -95,7 +107,7 @@ export function Editor({ children, ...given }: EditorProps) {
         {editable && (
           <SaveBar
             saving={busy}
-            failure={refused.length ? undefined : refusal?.message}
+            failure={isStale ? STALE : refused.length ? undefined : refusal?.message}
             onSave={submit}
           />
         )}

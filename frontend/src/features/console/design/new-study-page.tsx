@@ -17,6 +17,10 @@ export default function NewStudyPage() {
 }
 
 function NewStudy() {
-  const opened = useOpenedDraft(null, true);
-  return <Loaded query={opened}>{(draft) => <Editor {...draft} saved={null} editable />}</Loaded>;
+  const opened = useOpenedDraft(null);
+  return (
+    <Loaded query={opened}>
+      {({ edits, schemas }) => <Editor store={edits} schemas={schemas} saved={null} editable />}
+    </Loaded>
+  );
 }

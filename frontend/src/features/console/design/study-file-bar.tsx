@@ -10,12 +10,11 @@ import { download } from "@/shared/console/download";
 import { count } from "@/shared/console/format";
 import { inStudy } from "@/shared/console/study";
 
-import type { Design } from "./draft/design";
+import { type Design, withoutImplied } from "./draft/design";
 import { same } from "./draft/same";
 import type { Draft } from "./draft/store";
 import { templateOf } from "./draft/templates";
 import { useEditing } from "./editing";
-import { defaultsOf } from "./form/schemas";
 import { SECTION_NAMES, sectionOf, SECTIONS } from "./sections/section";
 import { withoutSecrets } from "./sources/kinds";
 
@@ -24,7 +23,9 @@ type StudyFile = RatingTypes["StudyFile"];
 const NAMES = ["title", "slug", "photos"];
 
 const differences = (one: Design, other: Partial<Design>) =>
-  (Object.keys(one) as (keyof Design)[]).filter((name) => !same(one[name], other[name]));
+  (Object.keys({ ...one, ...other }) as (keyof Design)[]).filter(
+    (name) => !same(one[name], other[name]),
+  );
 
 /** The study to and from the file that the command line reads. */
 export function StudyFileBar() {
@@ -64,7 +65,7 @@ function Importing({ children }: { children: ReactNode }) {
   const [asking, setAsking] = useState<StudyFile | null>(null);
   const [taken, setTaken] = useState(false);
   const designIn = (file: StudyFile) =>
-    withoutSecrets(file.design as Design, schemas, saved?.design);
+    withoutSecrets(withoutImplied(file.design as Design, file.implied), schemas, saved?.design);
 
   function take(file: StudyFile) {
     const notes = file.notes.length ? file.notes : store.draft.notes;
@@ -74,10 +75,7 @@ function Importing({ children }: { children: ReactNode }) {
 
   /** A new study that has no more than a name and photos loses nothing. */
   function holdsWork() {
-    const untouched = {
-      ...(defaultsOf(schemas.design) as Design),
-      ...templateOf(draft.design)?.fields,
-    };
+    const untouched = { ...schemas.defaults, ...templateOf(draft.design).fields };
     const typed = differences(draft.design, untouched).filter((name) => !NAMES.includes(name));
     return !!saved || typed.length > 0 || draft.notes.length > 0;
   }

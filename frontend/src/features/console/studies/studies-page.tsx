@@ -12,7 +12,8 @@ import { Empty, Loaded, NoMatch } from "@/shared/console/components/states";
 import { date, percentDone } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
 import { matching } from "@/shared/console/lists";
-import { METHOD_TITLES, useStudies } from "@/shared/console/study";
+import { methodTitle } from "@/shared/console/step-kinds";
+import { useStudies } from "@/shared/console/study";
 
 import { StateBadge } from "./state-badge";
 import { CopyDialog, DeleteDialog } from "./study-dialogs";
@@ -86,7 +87,7 @@ function StudyItem({ study }: { study: Summary }) {
           <StateBadge study={study} />
         </div>
         <p className="hint">
-          {study.slug} · {METHOD_TITLES[study.method]} ·{" "}
+          {study.slug} · {methodTitle(study.method)} ·{" "}
           {study.opened_at ? `opened ${date(study.opened_at)}` : `made ${date(study.created_at)}`}
         </p>
       </div>

@@ -11,13 +11,8 @@ import { Loaded, Missing } from "@/shared/console/components/states";
 import { type Destination, LinkTabs } from "@/shared/console/components/tabs";
 import { count, number } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
-import {
-  METHOD_TITLES,
-  type Study,
-  StudyContext,
-  studyQuery,
-  useStudy,
-} from "@/shared/console/study";
+import { methodTitle } from "@/shared/console/step-kinds";
+import { type Study, StudyContext, studyQuery, useStudy } from "@/shared/console/study";
 import { plainly } from "@/shared/console/wording";
 
 import { StateActions } from "./state-actions";
@@ -54,7 +49,7 @@ function StudyPage({ tabs, beforeOpening }: StudyLayoutProps) {
     <Page
       title={study.title}
       badge={<StateBadge study={study} />}
-      hint={`${study.slug} · ${METHOD_TITLES[study.method]} · ${count(study.stimuli, "stimulus", "stimuli")}`}
+      hint={`${study.slug} · ${methodTitle(study.method)} · ${count(study.stimuli, "stimulus", "stimuli")}`}
       actions={canEdit && <StateActions beforeOpening={beforeOpening} onOvertaken={setOvertaken} />}
     >
       {overtaken && (

@@ -1,11 +1,14 @@
+import { useQuery } from "@tanstack/react-query";
+
 import { type Dataset, type Origin, studyOrigin, useUploadedDatasets } from "../datasets";
+import { type Method, methodNamed, stepKindsQuery } from "../step-kinds";
 import { type Study, useStudies } from "../study";
 import { type Labelling, SelectField } from "./field";
 
 interface OriginFieldProps extends Labelling {
   value: Origin;
   onChange: (origin: Origin) => void;
-  study?: (study: Pick<Study, "slug" | "method">) => boolean;
+  study?: (study: Pick<Study, "slug"> & Method) => boolean;
   upload?: (dataset: Dataset) => boolean;
   /** What to do when nothing is on offer. */
   ifNone: string;
@@ -17,8 +20,12 @@ const any = () => true;
 export function OriginField({ study = any, upload = any, ifNone, ...field }: OriginFieldProps) {
   const studies = useStudies();
   const uploads = useUploadedDatasets();
+  const kinds = useQuery(stepKindsQuery);
+  const offered =
+    kinds.data &&
+    studies.data?.filter(({ slug, method }) => study({ slug, ...methodNamed(method, kinds.data) }));
   const options = [
-    ...(studies.data ?? []).filter(study).map(({ slug, title }) => ({
+    ...(offered ?? []).map(({ slug, title }) => ({
       value: studyOrigin(slug),
       label: `Study: ${title} (${slug})`,
     })),
@@ -27,12 +34,12 @@ export function OriginField({ study = any, upload = any, ifNone, ...field }: Ori
       label: `File: ${name}`,
     })),
   ];
-  const loading = studies.isPending || uploads.isPending;
+  const loading = studies.isPending || uploads.isPending || kinds.isPending;
   return (
     <SelectField
       {...field}
       hint={loading || options.length ? field.hint : ifNone}
-      error={field.error ?? (studies.error ?? uploads.error)?.message}
+      error={field.error ?? (studies.error ?? uploads.error ?? kinds.error)?.message}
       options={[{ value: "", label: loading ? "Loading…" : "Choose…" }, ...options]}
     />
   );

@@ -13,7 +13,11 @@ export type Design = Omit<Required<RatingTypes["Design-Input"]>, "scales" | "dev
 
 export type Source = Design["sources"][string];
 
-export const isRated = ({ method }: Design) => method.endsWith("-stimulus");
+/** Empties what the server filled in from other settings, so that it goes on following them. */
+export const withoutImplied = (design: Design, implied: readonly string[]): Design => ({
+  ...design,
+  ...Object.fromEntries(implied.map((name) => [name, null])),
+});
 
 export const isReadyMade = ({ conditions }: Design) =>
   conditions.some(({ folder }) => folder != null);

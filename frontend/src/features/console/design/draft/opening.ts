@@ -2,64 +2,83 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 
 import { call, rating, type RatingTypes } from "@/shared/console/api";
-import { identity } from "@/shared/console/identity";
-import { inStudy, type Study } from "@/shared/console/study";
+import { queryClient } from "@/shared/console/query-client";
+import { inStudy, type Study, studyQuery } from "@/shared/console/study";
 
-import { defaultsOf, loadSchemas, type Schemas } from "../form/schemas";
+import { loadSchemas, type Schemas } from "../form/schemas";
 import { withoutSecrets } from "../sources/kinds";
-import type { Design } from "./design";
+import { type Design, unusedName, withoutImplied } from "./design";
 import { keptVersion } from "./kept";
-import { type Draft, draftKey, DraftStore, stores } from "./store";
+import { type Draft, draftKey, DraftStore, type Saved, stores } from "./store";
 import { GAME } from "./templates";
 
-export function blankDraft(schemas: Schemas): Draft {
-  const design = { ...(defaultsOf(schemas.design) as Design), ...GAME.fields };
-  return { design, photos: [], uploads: new Map(), notes: [], unsaved: false, base: null };
-}
+type Material = RatingTypes["Material"];
 
-export function savedDraft(study: Study, { photos, notes }: RatingTypes["Material"]): Draft {
-  return {
-    design: study.design as Design,
-    photos: photos.map(({ name }) => name),
+export function savedDraft(study: Study, { photos, notes }: Material): Draft & { base: Saved } {
+  const implied = study.state === "draft" ? study.implied : [];
+  const parts = {
+    design: withoutImplied(study.design as Design, implied),
     uploads: new Map(photos.map(({ name, upload }) => [name, { id: upload }])),
     notes,
-    unsaved: false,
-    base: JSON.stringify(study.design),
   };
+  const base = { ...parts, revision: study.revision };
+  return { ...parts, photos: photos.map(({ name }) => name), unsaved: false, base };
 }
 
 /** The study as the server has it, or a blank one. */
-export async function freshDraft(study: Study | null) {
-  if (!study) return blankDraft(await loadSchemas());
-  const material = rating.GET("/api/rating/studies/{slug}/material", inStudy(study.slug));
-  return savedDraft(study, await call(material));
+export async function freshDraft(study: Study | null): Promise<Draft> {
+  if (!study) {
+    const design = { ...(await loadSchemas()).defaults, ...GAME.fields };
+    return { design, photos: [], uploads: new Map(), notes: [], unsaved: false, base: null };
+  }
+  const { slug, revision } = study;
+  const reply = rating.GET("/api/rating/studies/{slug}/material", inStudy(slug));
+  const material = await call(reply);
+  if ((await reply).response.headers.get("ETag")?.includes(revision))
+    return savedDraft(study, material);
+  // It was saved since the study was read, unless a proxy dropped the tag.
+  const latest = await queryClient.query({ ...studyQuery(slug), staleTime: 0 });
+  return latest.revision === revision ? savedDraft(study, material) : freshDraft(latest);
 }
 
-async function open(study: Study | null, editable: boolean, arriving: boolean) {
+function storeFor(study: Study | null, draft: Draft, schemas: Schemas) {
+  return new DraftStore(draftKey(study), draft, (it) => withoutSecrets(it, schemas, study?.design));
+}
+
+/** Makes these edits the new study. One that was begun before stays kept, and comes up next. */
+export function startNewFrom(draft: Draft, schemas: Schemas) {
+  const slug = unusedName(draft.design.slug, [draft.base?.design.slug ?? ""]);
+  const store = storeFor(null, draft, schemas);
+  store.update(({ design }) => ({
+    design: withoutSecrets({ ...design, slug }, schemas),
+    base: null,
+  }));
+  stores.set(store.key, store);
+}
+
+async function open(study: Study | null, arriving: boolean) {
   const key = draftKey(study);
   const [schemas, fresh] = await Promise.all([loadSchemas(), freshDraft(study)]);
-  const made = new DraftStore(key, fresh, (it) => withoutSecrets(it, schemas, study?.design));
-  if (!editable) return { store: made, schemas };
-  const kept = arriving ? await keptVersion(key) : null;
-  const store = stores.get(key) ?? made;
-  stores.set(key, store);
-  if (!store.draft.unsaved) {
-    if (kept) store.resume(kept);
-    else store.reset(fresh);
+  const kept = arriving ? await keptVersion(key, fresh) : null;
+  const edits = stores.get(key) ?? storeFor(study, fresh, schemas);
+  stores.set(key, edits);
+  if (!edits.draft.unsaved) {
+    if (kept) edits.resume(kept);
+    else edits.reset(fresh);
   }
-  return { store, schemas };
+  return { edits, unedited: storeFor(study, fresh, schemas), schemas };
 }
 
-/** The store of a study's edits, or of a new study's. */
-export function useOpenedDraft(study: Study | null, editable: boolean) {
+/** A study's design as it is saved and as it is edited here. Without a study, a new one's. */
+export function useOpenedDraft(study: Study | null) {
   const key = draftKey(study);
   // Kept edits are taken up on arriving, and not again after each save.
   const arrivedAt = useRef("");
   return useQuery({
-    queryKey: [key, editable, study && identity(study.design)],
+    queryKey: [key, study?.revision],
     placeholderData: keepPreviousData,
     queryFn: async () => {
-      const opened = await open(study, editable, arrivedAt.current !== key);
+      const opened = await open(study, arrivedAt.current !== key);
       arrivedAt.current = key;
       return opened;
     },

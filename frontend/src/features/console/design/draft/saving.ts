@@ -1,6 +1,6 @@
-import { ApiError, call, rating } from "@/shared/console/api";
+import { ApiError, call, hasCode, rating } from "@/shared/console/api";
 import { count } from "@/shared/console/format";
-import { inStudy, storeStudy, type Study } from "@/shared/console/study";
+import { asShown, refreshStudy, storeStudy, type Study } from "@/shared/console/study";
 
 import { savedDraft } from "./opening";
 import type { Draft, DraftStore } from "./store";
@@ -15,31 +15,34 @@ function photosOf(draft: Draft) {
 
 /** The server removes uploads that no study has used for a week. */
 function markLostUploads(store: DraftStore, error: unknown) {
-  const messages = new Set(
-    error instanceof ApiError ? error.fields.map(({ message }) => message) : [],
-  );
-  const lost = store.draft.photos.filter((name) => messages.has(`Upload ${name} again.`));
+  const lost =
+    error instanceof ApiError ? error.fields.filter((it) => it.code === "upload_lost") : [];
   if (!lost.length) return;
   const uploads = new Map(store.draft.uploads);
-  for (const name of lost)
-    uploads.set(name, { error: "The server no longer has it. Drop the folder again." });
+  for (const { values } of lost)
+    uploads.set(String(values?.name), {
+      error: "The server no longer has it. Drop the folder again.",
+    });
   store.update(() => ({ uploads }));
 }
 
-/** Creates the study, or replaces the saved draft. */
+/** Creates the study, or replaces the saved draft that the edits began from. */
 export async function save(store: DraftStore, sent: Draft, saved: Study | null) {
   const body = { design: sent.design, photos: photosOf(sent), notes: sent.notes };
+  const began = saved && asShown({ slug: saved.slug, revision: sent.base?.revision ?? "" });
   const study = await call(
-    saved
-      ? rating.PUT("/api/rating/studies/{slug}", { ...inStudy(saved.slug), body })
+    began
+      ? rating.PUT("/api/rating/studies/{slug}", { ...began, body })
       : rating.POST("/api/rating/studies", { body }),
-  ).catch((error: unknown) => {
+  ).catch(async (error: unknown) => {
     markLostUploads(store, error);
+    if (saved && hasCode(error, "stale")) await refreshStudy(saved.slug);
     throw error;
   });
-  if (!saved) store.retire();
-  else if (store.draft === sent) store.reset(savedDraft(study, body));
-  else store.update(() => ({ base: JSON.stringify(study.design) }));
   storeStudy(study);
+  const draft = savedDraft(study, body);
+  if (!saved) store.retire();
+  else if (store.draft === sent) store.reset(draft);
+  else store.update(() => ({ base: draft.base }));
   return study;
 }

@@ -19,8 +19,12 @@ export interface Draft {
   uploads: ReadonlyMap<string, Upload>;
   notes: PhotoNote[];
   unsaved: boolean;
-  /** The saved design that these edits began from, as JSON. */
-  base: string | null;
+  /** What these edits began from. Null for a new study. */
+  base: Saved | null;
+}
+
+export interface Saved extends Pick<Draft, "design" | "uploads" | "notes"> {
+  revision: string;
 }
 
 const KEEP_AFTER_MS = 300;
@@ -67,7 +71,7 @@ export class DraftStore {
     if (this.#keptAs) this.#replaceKept();
   }
 
-  /** For a new study once it is made. The page goes on showing it, and the next one starts anew. */
+  /** Ends this draft. Its page goes on showing it, and the next one starts anew. */
   retire() {
     this.reset({ ...this.draft, unsaved: false });
     stores.delete(this.key);

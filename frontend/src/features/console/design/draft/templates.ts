@@ -1,6 +1,9 @@
+import { methodTitle, type StepKind } from "@/shared/console/step-kinds";
+
 import type { Design, Scale } from "./design";
 import { same } from "./same";
 
+/** A usual study of one method. It states only what the server would not choose by itself. */
 interface Template {
   title: string;
   description: string;
@@ -29,9 +32,6 @@ const consent = (task: string, answers: string) =>
 const CROWD = {
   form: "crowd",
   consent: consent("rate photos", "ratings"),
-  fixation_ms: 0,
-  break_every: 0,
-  scales: [scale("appeal", null, null)],
   sources: { volunteers: { kind: "open", ratings_per_stimulus: 15 } },
 } satisfies Partial<Design>;
 
@@ -73,10 +73,7 @@ export const TEMPLATES: Template[] = [
         "ratings and their timing under your participant number. You can withdraw at any time, " +
         "which erases them.",
       trials_per_round: 100,
-      fixation_ms: 1000,
-      break_every: 50,
       round_gap_h: 16,
-      round_timeout_s: 3600,
       questions_after: [],
       questionnaire: ["age_band", "expertise"],
       devices: { phones: false, min_width: 1024, min_height: 0 },
@@ -106,12 +103,26 @@ export const TEMPLATES: Template[] = [
   },
 ];
 
-export const templateOf = ({ method, form }: Design) =>
-  TEMPLATES.find(({ fields }) => fields.method === method && fields.form === form);
+/** For a method that has no template of its own. */
+function plainTemplate(method: Design["method"]): Template {
+  return { title: methodTitle(method), description: "", fields: { ...CROWD, method } };
+}
+
+export function templatesFor(kinds: readonly StepKind[]) {
+  const methods = kinds.flatMap(({ name, method }) => (method ? (name as Design["method"]) : []));
+  const without = methods.filter((name) => !TEMPLATES.some(({ fields }) => fields.method === name));
+  return [...TEMPLATES, ...without.map(plainTemplate)];
+}
+
+export const follows = ({ method, form }: Design, { fields }: Template) =>
+  fields.method === method && fields.form === form;
+
+export const templateOf = (design: Design) =>
+  TEMPLATES.find((template) => follows(design, template)) ?? plainTemplate(design.method);
 
 /** The design under another template. What the researcher has changed stays. */
 export function withTemplate(design: Design, { fields }: Template, defaults: Design): Design {
-  const before = { ...defaults, ...templateOf(design)?.fields };
+  const before = { ...defaults, ...templateOf(design).fields };
   const changed = Object.entries(design).filter(
     ([name, value]) => !same(value, before[name as keyof Design]),
   );

@@ -1,5 +1,15 @@
-import { Checkbox, NumberField, SelectField, TextField } from "@/shared/console/components/field";
+import { Checkboxes } from "@/shared/console/components/checkboxes";
+import {
+  Checkbox,
+  FieldGroup,
+  type Labelling,
+  NumberField,
+  SelectField,
+  TextArea,
+  TextField,
+} from "@/shared/console/components/field";
 import { words } from "@/shared/console/format";
+import { named } from "@/shared/console/lists";
 
 import { type Binding, optionalText } from "./binding";
 import { ListField } from "./list-field";
@@ -10,21 +20,35 @@ export const MASK = "**********";
 
 type Fields = Record<string, unknown>;
 
+const LONGEST_LINE = 2000;
+
+interface SchemaFieldsProps {
+  schema: Schema;
+  binding: Binding<Fields>;
+  /** In place of the schema's titles. */
+  labels?: Record<string, string>;
+}
+
 /** A control for each property of an object's schema. */
-export function SchemaFields({ schema, binding }: { schema: Schema; binding: Binding<Fields> }) {
+export function SchemaFields({ schema, binding, labels }: SchemaFieldsProps) {
   return (
     <div className="grid">
       {Object.entries(schema.properties ?? {})
         .filter(([, property]) => property.const === undefined)
         .map(([name, property]) => (
-          <SchemaField key={name} name={name} schema={property} binding={binding.at(name)} />
+          <SchemaField
+            key={name}
+            label={labels?.[name] ?? titleOf(name, property)}
+            schema={property}
+            binding={binding.at(name)}
+          />
         ))}
     </div>
   );
 }
 
 interface SchemaFieldProps {
-  name: string;
+  label: string;
   schema: Schema;
   binding: Binding<unknown>;
 }
@@ -35,8 +59,8 @@ function titleOf(name: string, { title }: Schema) {
   return title && letters(title) !== letters(name) ? title : words(name);
 }
 
-function SchemaField({ name, schema, binding }: SchemaFieldProps) {
-  const labelling = { label: titleOf(name, schema), hint: schema.description?.replaceAll("`", "") };
+function SchemaField({ label, schema, binding }: SchemaFieldProps) {
+  const labelling = { label, hint: schema.description?.replaceAll("`", "") };
   const text = schema.nullable ? optionalText(binding.as()) : binding.as<string>().field;
   if (schema.properties) return <NestedFields {...{ schema, binding, labelling }} />;
   if (schema.enum) {
@@ -56,8 +80,21 @@ function SchemaField({ name, schema, binding }: SchemaFieldProps) {
       return <NumberField {...labelling} {...binding.as<number | null>().field} />;
     case "array": {
       const list = binding.as<string[] | null>().field;
-      return <ListField {...labelling} {...list} value={list.value ?? []} />;
+      const props = { ...labelling, ...list, value: list.value ?? [] };
+      if (schema.items?.enum)
+        return <Checkboxes {...props} options={named(schema.items.enum, words)} />;
+      if (schema.items?.type === "object") return <OnlyInFile {...props} />;
+      return <ListField {...props} />;
     }
+    case "object":
+      return <OnlyInFile {...labelling} {...binding.field} />;
+  }
+  if ((schema.maxLength ?? 0) > LONGEST_LINE) {
+    return (
+      <div className="whole-row">
+        <TextArea {...labelling} {...text} />
+      </div>
+    );
   }
   if (schema.format !== "password") return <TextField {...labelling} {...text} />;
   return (
@@ -75,8 +112,13 @@ function SchemaField({ name, schema, binding }: SchemaFieldProps) {
   );
 }
 
+/** For a value that no control can hold. It is kept as it is. */
+function OnlyInFile({ label, hint, error }: Labelling) {
+  return <FieldGroup {...{ label, hint, error }}>Set it in the study file.</FieldGroup>;
+}
+
 function NestedFields(
-  props: Omit<SchemaFieldProps, "name"> & { labelling: { label: string; hint?: string } },
+  props: Omit<SchemaFieldProps, "label"> & { labelling: { label: string; hint?: string } },
 ) {
   const { schema, binding, labelling } = props;
   const present = binding.value != null;

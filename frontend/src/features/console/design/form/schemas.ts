@@ -2,6 +2,9 @@ import createClient from "openapi-fetch";
 
 import { call, signedFetch } from "@/shared/console/api";
 import { queryClient } from "@/shared/console/query-client";
+import { type StepKind, stepKindsQuery } from "@/shared/console/step-kinds";
+
+import type { Design } from "../draft/design";
 
 /** The part of JSON Schema that the rating API's OpenAPI document uses. */
 export interface Schema {
@@ -10,6 +13,7 @@ export interface Schema {
   title?: string;
   description?: string;
   format?: string;
+  maxLength?: number;
   default?: unknown;
   const?: unknown;
   enum?: string[];
@@ -24,6 +28,9 @@ export interface Schema {
 
 export interface Schemas {
   design: Schema;
+  /** A design in which nothing is set. */
+  defaults: Design;
+  kinds: StepKind[];
   /** By kind. */
   sources: Map<string, Schema>;
 }
@@ -52,12 +59,15 @@ function resolved({ $ref, anyOf, ...own }: Schema, document: Document): Schema {
   };
 }
 
-function schemasIn(document: Document): Schemas {
+function schemasIn(document: Document, kinds: StepKind[]): Schemas {
   const design = resolved({ $ref: "Design-Input" }, document);
-  const kinds = Object.values(design.properties?.sources?.patternProperties ?? {})[0]?.oneOf ?? [];
+  const sources =
+    Object.values(design.properties?.sources?.patternProperties ?? {})[0]?.oneOf ?? [];
   return {
     design,
-    sources: new Map(kinds.map((kind) => [String(kind.properties?.kind?.const), kind])),
+    defaults: defaultsOf(design) as Design,
+    kinds,
+    sources: new Map(sources.map((kind) => [String(kind.properties?.kind?.const), kind])),
   };
 }
 
@@ -67,12 +77,15 @@ interface Paths {
   };
 }
 
-/** Defaults and kinds of source are the server's own, so a new one needs no code here. */
+/** Defaults, and kinds of source and of step, are the server's own, so a new one needs no code here. */
 export function loadSchemas() {
   const client = createClient<Paths>({ baseUrl: location.origin, fetch: signedFetch });
   return queryClient.query({
     queryKey: ["schemas"],
-    queryFn: async () => schemasIn(await call(client.GET("/api/rating/openapi.json"))),
+    queryFn: async () => {
+      const document = call(client.GET("/api/rating/openapi.json"));
+      return schemasIn(...(await Promise.all([document, queryClient.query(stepKindsQuery)])));
+    },
     staleTime: Infinity,
     gcTime: Infinity,
   });

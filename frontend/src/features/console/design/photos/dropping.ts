@@ -83,8 +83,11 @@ export function inOwnFolder(draft: Draft, moving: readonly string[], catalogue: 
   const taken = topFolders(draft.photos.filter((name) => !moved.has(name)));
   const folder = unusedName(lastPart(design.photos) || "photos", taken);
   const renamed = (name: string) => (moved.has(name) ? `${folder}/${name}` : name);
-  const retyped = (name: string) =>
-    moved.has(meant(catalogue, name)) ? renamed(meant(catalogue, name)) : name;
+  const retyped = (name: string) => {
+    const photo = meant(catalogue, name);
+    const hasItsFolder = name.split("/").length > photo.split("/").length;
+    return moved.has(photo) && !hasItsFolder ? renamed(photo) : name;
+  };
   return {
     photos: draft.photos.map(renamed),
     uploads: new Map(Array.from(draft.uploads, ([name, upload]) => [renamed(name), upload])),

@@ -24,7 +24,7 @@ const inFolder = (folder: string): Condition => ({
 });
 
 export function ConditionsSection() {
-  const { store, design, draft, catalogue, editable } = useEditing();
+  const { store, design, draft, catalogue, method, editable } = useEditing();
   const { contents } = catalogue;
   const filters = useFilters();
   const [shown, setShown] = useState(0);
@@ -32,12 +32,11 @@ export function ConditionsSection() {
   const [setAside, setSetAside] = useState<Condition[] | null>(null);
   const conditions = design.at("conditions");
   const readyMade = isReadyMade(design.value);
-  const triage = design.value.method === "triage";
   const sample = contents.at(shown % contents.length);
 
   /** What was chosen before the last switch comes back. */
   function switchOrigin() {
-    const usual = templateOf(design.value)?.fields.conditions ?? [{ name: "original" }];
+    const usual = templateOf(design.value).fields.conditions ?? [{ name: "original" }];
     setSetAside(conditions.value);
     if (setAside?.some(({ folder }) => folder !== "")) conditions.set(setAside);
     else if (readyMade) conditions.set(usual);
@@ -88,7 +87,7 @@ export function ConditionsSection() {
         )
       }
     >
-      {editable && (!triage || readyMade) && (
+      {editable && (!method.grouped || readyMade) && (
         <Segments
           label="Conditions come from"
           options={ORIGINS}
@@ -107,7 +106,7 @@ export function ConditionsSection() {
         ))}
       </div>
       <Fault>{conditions.error}</Fault>
-      {editable && !triage && (
+      {editable && conditions.value.length < method.most_conditions && (
         <div className="row">
           <Button small icon="plus" onClick={add}>
             Add a condition

@@ -1,20 +1,18 @@
 import { FieldGroup, TextField } from "@/shared/console/components/field";
 
-import { type Design, slugOf } from "../draft/design";
-import { templateOf, TEMPLATES, withTemplate } from "../draft/templates";
+import { slugOf } from "../draft/design";
+import { follows, templatesFor, withTemplate } from "../draft/templates";
 import { useEditing } from "../editing";
-import { defaultsOf } from "../form/schemas";
 import { Section } from "./section";
 
 export function MethodSection() {
   const { design, schemas, saved } = useEditing();
-  const defaults = defaultsOf(schemas.design) as Design;
 
   /** A new study's short name follows its title, until it is typed over. */
   function retitle(title: string) {
     design.update((before) => {
-      const follows = !saved && before.slug === slugOf(before.title);
-      return { ...before, title, slug: follows ? slugOf(title) : before.slug };
+      const isFollowing = !saved && before.slug === slugOf(before.title);
+      return { ...before, title, slug: isFollowing ? slugOf(title) : before.slug };
     });
   }
 
@@ -40,13 +38,13 @@ export function MethodSection() {
         error={design.at("method").error ?? design.at("form").error}
       >
         <div className="grid templates">
-          {TEMPLATES.map((template) => (
+          {templatesFor(schemas.kinds).map((template) => (
             <label key={template.title}>
               <input
                 type="radio"
                 name="method"
-                checked={template === templateOf(design.value)}
-                onChange={() => design.set(withTemplate(design.value, template, defaults))}
+                checked={follows(design.value, template)}
+                onChange={() => design.set(withTemplate(design.value, template, schemas.defaults))}
               />
               <strong>{template.title}</strong>
               <span className="hint">{template.description}</span>

@@ -17,17 +17,17 @@ import { Leftovers } from "../photos/leftovers";
 import { PhotoTable } from "../photos/photo-table";
 import { Fault, Section } from "./section";
 
-function hintFor(design: Design) {
-  if (design.method === "triage") return "Each sub-folder is a group of 2 to 20 similar shots.";
+function hintFor(design: Design, grouped: boolean) {
+  if (grouped) return "Each sub-folder is a group of 2 to 20 similar shots.";
   if (isReadyMade(design)) return "One sub-folder a condition, with the same file names in each.";
   return "JPEG, PNG, HEIC, TIFF, WebP and more.";
 }
 
 export function PhotosSection() {
-  const { store, draft, design, catalogue, editable } = useEditing();
+  const { store, draft, design, catalogue, method, editable } = useEditing();
   const { contents } = catalogue;
   const hasPhotos = draft.photos.length > 0;
-  const grouped = design.value.method === "triage";
+  const { grouped } = method;
   const { pathname } = useLocation();
   const adding = useMutation({ mutationFn: (add: () => Promise<Added>) => add() });
   const uploads = [...draft.uploads];
@@ -46,7 +46,7 @@ export function PhotosSection() {
       {editable && (
         <FileDrop
           title="Drop a folder of photos here"
-          hint={`${hintFor(design.value)} A photos.csv inside adds categories and content questions.`}
+          hint={`${hintFor(design.value, grouped)} A photos.csv inside adds categories and content questions.`}
           folder
           multiple
           compact={hasPhotos}

@@ -4,32 +4,15 @@ import { useEditing } from "../editing";
 import { neededNumber } from "../form/binding";
 import { PhotoPicker } from "../photos/photo-picker";
 import { Section } from "./section";
+import { StepSettings, WrittenRound } from "./step-settings";
 
 export function RoundSection() {
-  const { design } = useEditing();
+  const { design, schemas } = useEditing();
   const devices = design.at("devices");
   return (
     <Section name="round" hint="What one person does in one sitting. Volunteers may play several.">
-      <div className="grid">
-        <NumberField
-          label="Trials in a round"
-          hint="Anchors included."
-          {...neededNumber(design.at("trials_per_round"))}
-        />
-        <NumberField
-          label="A break after every"
-          hint="In trials. 0 for none."
-          {...design.at("break_every").field}
-        />
-        <NumberField
-          label="Fixation cross (ms)"
-          hint="Before each trial. 0 for none."
-          {...design.at("fixation_ms").field}
-        />
-        {(design.value.method === "triage" || design.at("pick_limit_s").error) && (
-          <NumberField label="Time to pick (s)" {...neededNumber(design.at("pick_limit_s"))} />
-        )}
-      </div>
+      <WrittenRound />
+      <StepSettings />
       <PhotoPicker
         label="Practice photos"
         hint="Shown first, to learn the task. They are not rated again."
@@ -49,8 +32,7 @@ export function RoundSection() {
         />
         <NumberField
           label="Give up on a round after (s)"
-          hint="This long without an answer, its photos go to someone else."
-          placeholder="Automatic"
+          hint={schemas.design.properties?.round_timeout_s?.description}
           {...design.at("round_timeout_s").field}
         />
         <NumberField

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Button, IconButton } from "@/shared/console/components/button";
 import { FieldGroup, NumberField, SelectField, TextField } from "@/shared/console/components/field";
 
-import { isRated, type Scale, unusedName } from "../draft/design";
+import { type Scale, unusedName } from "../draft/design";
 import { fitted, spread } from "../draft/labels";
 import { same } from "../draft/same";
 import { scale as newScale } from "../draft/templates";
@@ -16,9 +16,9 @@ const USUAL = "Leave it empty for the usual wording, in the player’s language.
 const MOST_POINTS = 101;
 
 export function ScalesSection() {
-  const { design, editable } = useEditing();
+  const { design, method, editable } = useEditing();
   const scales = design.at("scales");
-  const rated = isRated(design.value);
+  const rated = method.answers === "scores";
   const add = () =>
     scales.update((all) => [
       ...all,
@@ -33,7 +33,9 @@ export function ScalesSection() {
     ]);
   return (
     <Section name="scales">
-      {!rated && <TextField label="Question" hint={USUAL} {...optionalText(design.at("prompt"))} />}
+      {method.settings.includes("prompt") && (
+        <TextField label="Question" hint={USUAL} {...optionalText(design.at("prompt"))} />
+      )}
       {(rated || scales.value.length > 1) &&
         items(scales).map(({ item, remove }, index, all) => (
           <ScaleFields key={index} scale={item} onRemove={all.length > 1 ? remove : undefined} />

@@ -4,7 +4,7 @@ import { Card } from "@/shared/console/components/card";
 
 import { useEditing } from "../editing";
 
-/** Each section's title, and the fields whose faults it shows. */
+/** Each section's title, and the fields that it has controls made for. */
 export const SECTIONS = {
   method: { title: "Name and method", fields: ["title", "slug", "method", "form"] },
   photos: { title: "Photos", fields: ["photos", "photo_names", "notes"] },
@@ -17,12 +17,9 @@ export const SECTIONS = {
   round: {
     title: "A round",
     fields: [
-      "trials_per_round",
+      "round",
       "training",
       "anchors",
-      "fixation_ms",
-      "break_every",
-      "pick_limit_s",
       "round_gap_h",
       "round_timeout_s",
       "max_active_players",
@@ -40,8 +37,13 @@ type SectionName = keyof typeof SECTIONS;
 
 export const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 
-export const sectionOf = (field: string) =>
+const sectionWith = (field: string) =>
   SECTION_NAMES.find((name) => SECTIONS[name].fields.includes(field.split(".")[0] ?? ""));
+
+export const hasOwnControl = (field: string) => !!sectionWith(field);
+
+/** The steps' other settings stand under the round. */
+export const sectionOf = (field: string) => sectionWith(field) ?? (field ? "round" : undefined);
 
 interface SectionProps {
   name: SectionName;

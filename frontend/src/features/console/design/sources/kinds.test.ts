@@ -2,12 +2,12 @@ import { expect, it } from "vitest";
 
 import type { Design } from "../draft/design";
 import { MASK } from "../form/schema-fields";
+import type { Schemas } from "../form/schemas";
 import { withoutSecrets } from "./kinds";
 
 const schemas = {
-  design: {},
   sources: new Map([["microworkers", { properties: { secret: { format: "password" } } }]]),
-};
+} as unknown as Schemas;
 const withSecret = (secret: string) =>
   ({ sources: { paid: { kind: "microworkers", campaigns: ["a"], secret } } }) as unknown as Design;
 

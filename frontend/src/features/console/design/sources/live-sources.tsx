@@ -1,31 +1,22 @@
 import { useState } from "react";
 
-import { call, rating } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Card } from "@/shared/console/components/card";
 import { CopyField } from "@/shared/console/components/copy-field";
 import { Badge } from "@/shared/console/components/notice";
 import { count } from "@/shared/console/format";
 import { useCanEdit } from "@/shared/console/grant";
-import { linkHint, storeStudy, useStudy } from "@/shared/console/study";
+import { linkHint, useStudy } from "@/shared/console/study";
 
-import type { Source } from "../draft/design";
 import type { Schemas } from "../form/schemas";
 import { kindTitle } from "./kinds";
-import { SourceDialog } from "./source-dialog";
+import { LiveSourceDialog } from "./live-source-dialog";
 
 /** The sources of an opened study: the one part of its design that can still change. */
 export function LiveSources({ schemas }: { schemas: Schemas }) {
-  const { slug, design, links } = useStudy();
+  const { design, links } = useStudy();
   const canEdit = useCanEdit();
   const [dialog, setDialog] = useState<{ changing?: string } | null>(null);
-
-  async function save(name: string, body: Source) {
-    const params = { path: { slug, name } };
-    storeStudy(
-      await call(rating.PUT("/api/rating/studies/{slug}/sources/{name}", { params, body })),
-    );
-  }
 
   return (
     <Card
@@ -68,15 +59,7 @@ export function LiveSources({ schemas }: { schemas: Schemas }) {
           />
         </div>
       ))}
-      {dialog && (
-        <SourceDialog
-          {...dialog}
-          schemas={schemas}
-          sources={design.sources}
-          onSave={save}
-          onClose={() => setDialog(null)}
-        />
-      )}
+      {dialog && <LiveSourceDialog {...dialog} schemas={schemas} onClose={() => setDialog(null)} />}
     </Card>
   );
 }

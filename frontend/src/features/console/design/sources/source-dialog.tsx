@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 
 import { ApiError } from "@/shared/console/api";
 import { FormDialog } from "@/shared/console/components/dialog";
@@ -17,9 +17,12 @@ interface SourceDialogProps {
   changing?: string;
   onSave: (name: string, source: Source) => unknown;
   onClose: () => void;
+  /** Stands below the fields, and is given the source as it is typed. */
+  below?: (source: Source) => ReactNode;
 }
 
-export function SourceDialog({ schemas, sources, changing, onSave, onClose }: SourceDialogProps) {
+export function SourceDialog(props: SourceDialogProps) {
+  const { schemas, sources, changing, onSave, onClose, below } = props;
   const taken = Object.keys(sources);
   const [source, setSource] = useState(
     (changing && sources[changing]) || newSource("open", schemas),
@@ -40,7 +43,7 @@ export function SourceDialog({ schemas, sources, changing, onSave, onClose }: So
         const problems = (error instanceof ApiError ? error.fields : []).map(
           ({ field, message }) => ({
             field: field.replace(/^sources\.[^.]+\.?/, ""),
-            message: message,
+            message,
           }),
         );
         const allPlaced =
@@ -60,6 +63,7 @@ export function SourceDialog({ schemas, sources, changing, onSave, onClose }: So
             )}
             <SourceFields source={new Binding(source, setSource, problems)} schemas={schemas} />
             {!allPlaced && <ErrorNotice error={error} />}
+            {below?.(source)}
           </>
         );
       }}

@@ -73,7 +73,7 @@ export default function TriagePage() {
           <OriginField
             label="Picks from"
             ifNone="There is no triage study yet. Design one under Studies, or upload one’s export under Datasets."
-            study={({ method }) => method === "triage"}
+            study={({ grouped }) => grouped}
             upload={({ reading }) => reading.kind === "choices" && reading.layout !== "pairs"}
             value={origin}
             onChange={(next) => choices.update({ origin: next, worst: {} })}

@@ -95,7 +95,7 @@ function FromRatings() {
         <OriginField
           label="Scores of"
           ifNone="Nothing has scores yet. Run a rating study, or use a file."
-          study={({ method }) => method.endsWith("-stimulus")}
+          study={({ answers }) => answers === "scores"}
           upload={({ reading }) => reading.kind === "scores"}
           value={origin}
           onChange={(next) => choices.update({ origin: next, scale: "" })}
