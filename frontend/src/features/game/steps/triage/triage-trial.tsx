@@ -21,7 +21,7 @@ export function TriageTrial({ step, recorder, onAnswer }: TrialProps<"triage">) 
   const { t } = useTranslation();
   const { stimuli, pick_limit_ms: limitMs } = step;
   const [{ place }, update] = useProgress(recorder, { place: 0 });
-  const leftMs = useTimeLeft(() => (limitMs ?? Infinity) - recorder.elapsed());
+  const leftMs = useTimeLeft(() => limitMs - recorder.elapsed());
   const swipeStart = useRef(0);
   const shot = stimuli[place] as Picture;
   const timeUp = leftMs === 0;
@@ -88,7 +88,7 @@ export function TriageTrial({ step, recorder, onAnswer }: TrialProps<"triage">) 
               />
             </div>
             <div className="controls">
-              {limitMs !== null && <Countdown leftMs={leftMs} limitMs={limitMs} />}
+              <Countdown leftMs={leftMs} limitMs={limitMs} />
               <Button onClick={() => pick(shot.id)}>{t("triage.pick")}</Button>
             </div>
           </div>
