@@ -22,8 +22,8 @@ export default function WatchPage() {
     <Loaded query={useProgress()}>
       {(progress) => (
         <>
-          <Advice progress={progress} />
           <TroubledWork />
+          <Advice progress={progress} />
           <Overview progress={progress} />
           {progress.sources.map((source) => (
             <SourceCard key={source.source} source={source} />
