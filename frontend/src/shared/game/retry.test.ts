@@ -9,7 +9,7 @@ afterEach(() => vi.useRealTimers());
 function serverAnswering(...statuses: number[]) {
   return vi.fn(() => {
     const response = new Response(null, { status: statuses.shift() });
-    return bodyOf(Promise.resolve({ data: "stored", error: { detail: "Why not." }, response }));
+    return bodyOf(Promise.resolve({ data: "stored", error: { code: "bad_link" }, response }));
   });
 }
 
@@ -40,6 +40,6 @@ test("a reply without its body is asked for again", async () => {
 
 test("a refusal is final, and tells its cause", async () => {
   const attempt = serverAnswering(422, 200);
-  await expect(persistently(attempt)).rejects.toThrow("Why not.");
+  await expect(persistently(attempt)).rejects.toMatchObject({ code: "bad_link" });
   expect(attempt).toHaveBeenCalledOnce();
 });
