@@ -1,6 +1,6 @@
 PORT ?= 8000
 UV := .tools/bin/uv
-PYTEST := .venv/bin/pytest -ra --numprocesses 2 --dist loadfile --no-loadscope-reorder
+PYTEST := .venv/bin/pytest -ra --dist loadfile --no-loadscope-reorder
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # Without cached bytecode, each start compiles SciPy and SQLAlchemy again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -13,14 +13,15 @@ demo: $(UV)  ## Install everything, and serve a study to play
 	$(UV) sync --frozen --no-dev --inexact --quiet
 	@exec .venv/bin/phototo demo --port $(PORT)
 
+# Three workers fill two cores, since a test often waits for its server.
 test: environment  ## The client's tests, then Python's on SQLite, Postgres and Chromium
 	scripts/install-test-programs.sh
 	cd frontend && npm test
-	$(PYTEST) -m "not slow" --junitxml test-results/test.xml
+	$(PYTEST) --numprocesses 3 -m "not slow" --junitxml test-results/test.xml
 
 test-slow: environment  ## Faults, fuzzing and crowds, and on Postgres what `test` ran on SQLite
 	scripts/install-test-programs.sh
-	$(PYTEST) -m slow --junitxml test-results/test-slow.xml
+	$(PYTEST) --numprocesses 2 -m slow --junitxml test-results/test-slow.xml
 
 lint: environment  ## Linters, type checkers, import contracts, and the client's API types
 	.venv/bin/ruff check

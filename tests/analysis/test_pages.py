@@ -1,4 +1,5 @@
 import polars as pl
+import pytest
 import yaml
 
 from phototo_analysis import ColumnMapping, Rules
@@ -7,6 +8,7 @@ from tests.docs.blocks import blocks, run_page
 from tests.support import ROOT
 
 
+@pytest.mark.slow
 def test_the_analysis_page_runs(tmp_path):
     columns = "rater", "stimulus", "content", "condition", "score"
     for seed, name in enumerate(("ratings.csv", "lab.csv")):

@@ -64,7 +64,7 @@ def test_scores_match_the_published_tools(published, name):
         )
     else:
         assert analysis.sos.a is None
-        assert "State them" in analysis.sos.reasons["a"]
+        assert "ends of the scale are unknown" in analysis.sos.reasons["a"]
 
 
 @pytest.mark.parametrize("name", SIMULATED + RATED)

@@ -97,7 +97,7 @@ def test_a_participant_from_prolific_is_paid(site, new_page, recruiters):
     assert (submission.bonuses, study.charged) == ([30], 140)
 
 
-@pytest.mark.parametrize("kind", ["basic", "hire-group"])
+@pytest.mark.parametrize("kind", ["basic", pytest.param("hire-group", marks=pytest.mark.slow)])
 def test_a_worker_from_microworkers_is_paid(site, new_page, recruiters, kind, tmp_path):
     campaign = recruiters.microworkers.campaign(cents=40, kind=kind)
     desk = Desk(site, {"workers": sources.microworkers_source(campaign)}, **ONE_TRIAL)
@@ -124,6 +124,7 @@ def test_a_worker_from_microworkers_is_paid(site, new_page, recruiters, kind, tm
     assert slot.worker in download(button(page, "Download"), tmp_path).read_text()
 
 
+@pytest.mark.slow
 def test_a_student_from_sona_gets_credit(site, new_page, recruiters):
     desk = Desk(site, {"pool": sources.sona_source()}, **ONE_TRIAL)
     student = recruiters.sona.sign_up()
@@ -136,6 +137,7 @@ def test_a_student_from_sona_gets_credit(site, new_page, recruiters):
     inspect(page)
 
 
+@pytest.mark.slow
 def test_a_panellist_is_paid_by_keyboard_within_the_cap(site, new_page):
     source = sources.panel_source(redirect="https://panel.example/done?c={code}")
     desk = Desk(site, {"panel": source}, spending_cap={"EUR": 1}, **ONE_TRIAL)

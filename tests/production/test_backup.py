@@ -109,6 +109,7 @@ def test_a_restore_brings_back_nobody_who_has_withdrawn(past, tmp_path):
         assert_is_the_past_without_bea(server, past)
 
 
+@pytest.mark.slow
 def test_a_study_moves_from_sqlite_and_a_folder_to_postgres_and_s3(past, tmp_path, postgres):
     with Bucket() as bucket:
         server = Server(tmp_path, postgres.new_database(), bucket.env)
@@ -189,6 +190,7 @@ def paid(tmp_path_factory):
     return SimpleNamespace(**locals())
 
 
+@pytest.mark.slow
 def test_what_was_paid_after_the_backup_is_not_paid_again(paid, tmp_path, postgres):
     server = Server(tmp_path, postgres.new_database())
     file = paid.folder / "before.zip"

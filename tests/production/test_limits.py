@@ -21,7 +21,10 @@ from tests.production.routes import operations
 from tests.server import Server, ok, volunteers
 from tests.support import ADMIN_TOKEN, bearer
 
-pytestmark = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit"),
+]
 
 HEADROOM = 300_000_000
 
@@ -138,7 +141,6 @@ def from_address(server, address, kind=httpx.Client, transport=httpx.HTTPTranspo
     return kind(base_url=f"{server.url}/api", transport=own, timeout=300)
 
 
-@pytest.mark.slow
 def test_a_class_of_300_behind_one_address_joins_and_plays_at_once(server):
     study = server.study(photos=2, trials_per_round=2, sources={"volunteers": volunteers(1000)})
     statuses = Counter()

@@ -15,8 +15,9 @@ from tests.photos import drawn
 from tests.server import Server
 from tests.support import eventually, run_phototo
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_service_that_cannot_start_or_dies_answers_503_and_comes_back(tmp_path):
     broken = tmp_path / "modules" / "cv2.py"  # Which only imaging imports.
     broken.parent.mkdir()

@@ -11,6 +11,8 @@ from tests.production.topology import Topology
 from tests.server import ok
 from tests.support import ADMIN_TOKEN, bearer, eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -134,7 +136,6 @@ def test_a_revoked_token_ends_at_every_service(site):
     assert "No token is named" in site.cli("token", "revoke", "student", check=False).stderr
 
 
-@pytest.mark.slow
 def test_an_address_is_believed_from_the_gateway_only(site):
     """Each client sends another address every time, and is still counted under its own."""
 
