@@ -3,9 +3,8 @@ import zipfile
 import polars as pl
 import pytest
 
-from phototo_analysis import Analysis, ColumnMapping, read_dataset
+from phototo_analysis import Analysis, read_dataset
 from phototo_analysis.reading.own import as_own_table
-from phototo_common.errors import BadInput
 from phototo_common.study_table import (
     COLUMNS,
     FunnelRow,
@@ -62,6 +61,12 @@ def test_the_columns_of_photos_csv_are_attributes_and_numbers_where_all_are(writ
     assert (table["contrast"].dtype, table["photo_contrast"][0]) == (pl.Float64, "soft")
 
 
+def test_in_another_tools_table_a_photo_column_may_be_the_score():
+    table = b"rater,image,content,photo_quality\nann,a,x,1\nbo,b,x,4\n"
+
+    assert read_dataset(table).frame["score"].to_list() == [1, 4]
+
+
 def test_a_column_that_a_step_adds_is_carried_along(api):
     api.put("/datasets/s", content=snapshot(STUDY.with_columns(row=7, winner=pl.lit(" x"))))
     api.delete("/datasets/s/raters", params={"rater": "r0"})
@@ -77,11 +82,27 @@ def test_a_column_that_a_step_adds_is_carried_along(api):
         (STUDY.cast({"score": pl.String}), "“score” holds String"),
     ],
 )
-def test_an_edited_table_is_refused_and_opens_as_a_foreign_one(table, said):
-    with pytest.raises(BadInput, match=f"{said}.*layout=long"):
-        read_dataset(snapshot(table))
-    reread = read_dataset(snapshot(table), ColumnMapping(layout="long"))
-    assert reread.frame["score"].equals(STUDY["score"])
+def test_a_pushed_table_of_another_format_is_refused(api, table, said):
+    assert said in api.put("/datasets/s", content=snapshot(table)).json()["detail"]
+    assert said in api.post("/screenings", content=snapshot(table)).json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        STUDY.rename({"score": "rating"}),
+        STUDY.drop("stimulus"),
+        STUDY.cast({"condition": pl.Categorical}),
+        STUDY.with_columns(score=pl.when(pl.col("score") > 1).then("score")),
+        STUDY.with_columns(expertise=pl.col("source"), remark=pl.lit("x")),
+    ],
+    ids=["renamed", "dropped", "a factor", "blanked", "added"],
+)
+def test_an_export_that_a_researcher_edited_is_read_as_any_other_file(edited):
+    read, foreign = read_dataset(snapshot(edited)), read_dataset(edited)
+
+    assert read.frame.equals(foreign.frame)
+    assert (read.reading.ignored, read.study.title) == (foreign.reading.ignored, "Filters")
 
 
 @pytest.mark.parametrize(

@@ -49,5 +49,5 @@ def screen_rounds(
         checked = Rules.model_validate_json(rules)
     except ValidationError as error:
         raise BadInput.from_pydantic(error.errors()) from None
-    verdicts = round_verdicts(read_dataset(data, allow_empty=True), checked)
+    verdicts = round_verdicts(read_dataset(data, allow_empty=True, strict=True), checked)
     return Response(verdicts.write_json(), media_type="application/json")

@@ -11,7 +11,7 @@ from phototo_analysis.kit.wording import count
 from phototo_analysis.reading.columns import ColumnMapping, Columns, folded
 from phototo_analysis.reading.counts import count_columns, read_counts
 from phototo_analysis.reading.long import read_long
-from phototo_analysis.reading.own import read_own
+from phototo_analysis.reading.own import read_own, read_unless_edited
 from phototo_analysis.reading.pairs import read_pairs
 from phototo_analysis.reading.scales import find_scales
 from phototo_analysis.reading.wide import is_matrix, read_matrix, read_wide, score_columns
@@ -32,20 +32,25 @@ READERS = {
 
 
 def read_dataset(
-    source: Source | Table, mapping: ColumnMapping | None = None, *, allow_empty: bool = False
+    source: Source | Table,
+    mapping: ColumnMapping | None = None,
+    *,
+    allow_empty: bool = False,
+    strict: bool = False,
 ) -> Dataset:
     """Opens a file, its bytes or a frame. `mapping` settles whatever should not be guessed.
 
     In a table that Phototo wrote nothing is guessed, unless a mapping asks for it to be read anew.
+    One that was edited out of that format is read as any other, or refused if `strict`.
     """
     table = source if isinstance(source, Table) else as_table(source)
     mapping, study = mapping or ColumnMapping(), _study(table)
+    dataset = None
     if METADATA_KEY in table.metadata and mapping == ColumnMapping():
-        dataset = read_own(table, study)
-        if dataset.frame.is_empty() and not allow_empty:
-            raise BadInput(NO_RATINGS)
-    else:
-        dataset = _read_foreign(Columns(table, mapping), study, allow_empty)
+        dataset = read_own(table, study) if strict else read_unless_edited(table, study)
+    dataset = dataset or _read_foreign(Columns(table, mapping), study, allow_empty)
+    if dataset.frame.is_empty() and not allow_empty:
+        raise BadInput(NO_RATINGS)
     dataset.reading.notes += _worth_checking(dataset)
     return dataset
 

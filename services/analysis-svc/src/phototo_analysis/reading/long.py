@@ -38,7 +38,7 @@ def read_long(columns: Columns) -> pl.DataFrame:
     found = describing_columns(columns)
     if stimulus is not None:
         found["stimulus"] = labels(stimulus)
-        found |= _photo_columns(columns, found)
+        found |= _photo_columns(columns, found["stimulus"])
     if (scale := columns.take("scale")) is not None and scale.null_count() < len(scale):
         found["scale"] = columns.classes(scale)
     frame = pl.DataFrame(found)
@@ -90,15 +90,14 @@ def attribute(cells: pl.Series, columns: Columns) -> pl.Series:
     return columns.numbers(cells) if measures else columns.classes(cells)
 
 
-def _photo_columns(columns: Columns, found: dict[str, pl.Series]) -> dict[str, pl.Series]:
+def _photo_columns(columns: Columns, stimulus: pl.Series) -> dict[str, pl.Series]:
     """What a study's export carries over from photos.csv."""
-    names = [
-        name for name in columns.free() if name.lower().startswith(PHOTO) and "content" in found
-    ]
+    if not {"stimulus", "content", "score"}.issubset(columns.table.frame.columns):
+        return {}  # In another tool's table, `photo_quality` may be the score.
     return {
-        PHOTO + name[len(PHOTO) :]: photo_attribute(columns.use(name))
-        for name in names
-        if describes(found["stimulus"], columns.cells(name))
+        name: photo_attribute(columns.use(name))
+        for name in columns.free()
+        if name.startswith(PHOTO) and describes(stimulus, columns.cells(name))
     }
 
 

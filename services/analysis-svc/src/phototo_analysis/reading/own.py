@@ -3,6 +3,8 @@
 They are a study's snapshot, export or evidence, and any dataset that an erasure has rewritten.
 """
 
+from contextlib import suppress
+
 import polars as pl
 
 from phototo_analysis.dataset import Dataset, Reading
@@ -11,10 +13,17 @@ from phototo_analysis.reading.long import CARRIED, COUNTERS
 from phototo_analysis.reading.picks import scored_by_pick
 from phototo_analysis.reading.scales import MAX_SCALES, called, refuse_scores_outside, stated_scales
 from phototo_common.errors import BadInput
-from phototo_common.study_table import COLUMNS, FEATURE, PHOTO, RATER, Scale, Study, study_parquet
+from phototo_common.study_table import (
+    COLUMNS,
+    FEATURE,
+    PHOTO,
+    RATER,
+    Scale,
+    Study,
+    column_named,
+    study_parquet,
+)
 from phototo_common.tables import Table, to_numbers
-
-AS_FOREIGN = "If the table was edited, read it as any other, with the mapping layout=long."
 
 
 def read_own(table: Table, study: Study) -> Dataset:
@@ -24,7 +33,7 @@ def read_own(table: Table, study: Study) -> Dataset:
     choices = "picked" in frame.columns
     for name in ("stimulus", "trial" if choices else "score"):
         if name not in frame.columns:
-            raise BadInput(f"This table of a study has no values for “{name}”. {AS_FOREIGN}")
+            raise BadInput(f"This table of a study has no values for “{name}”.")
     known = [name for name in frame.columns if name in COLUMNS]
     numbered = frame[known].with_columns(row=table.rows)
     refuse_gaps(numbered, "rater", "stimulus", *([] if choices else ["score", "scale"]))
@@ -50,6 +59,14 @@ def read_own(table: Table, study: Study) -> Dataset:
         ],
     )
     return Dataset(frame.rechunk(), reading, study)
+
+
+def read_unless_edited(table: Table, study: Study) -> Dataset | None:
+    """Arrow keeps the study's description in an export whose columns a researcher has changed."""
+    if all(map(column_named, table.frame.columns)):
+        with suppress(BadInput):
+            return read_own(table, study)
+    return None
 
 
 def as_own_table(dataset: Dataset, rows: pl.DataFrame) -> bytes:
@@ -80,7 +97,7 @@ def _typed(cells: pl.Series, rows: pl.Series) -> pl.Series:
     if defined.is_numeric() and kind.is_numeric():
         return to_numbers(cells, rows)
     if kind != defined:
-        raise BadInput(f"The column “{name}” holds {kind}, and a study’s {defined}. {AS_FOREIGN}")
+        raise BadInput(f"The column “{name}” holds {kind}, and a study’s {defined}.")
     return cells
 
 

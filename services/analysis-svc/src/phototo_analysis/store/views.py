@@ -84,7 +84,8 @@ class Store:
             raise version_gone() from None
 
     def dataset(self, files: Files, allow_empty: bool = True) -> Dataset:
-        ratings = read_dataset(self.file(files.source), files.mapping, allow_empty=allow_empty)
+        data = self.file(files.source)
+        ratings = read_dataset(data, files.mapping, allow_empty=allow_empty, strict=files.snapshot)
         return self.with_attachments(ratings, files.attachments)
 
     def with_attachments(
