@@ -124,6 +124,15 @@ def test_an_erasure_keeps_the_attributes_of_people_who_are_yet_to_rate(api, sett
     assert b"poet" not in stored_bytes(settings)
 
 
+def test_nobody_gets_the_attributes_of_someone_whose_id_ends_alike(api):
+    ids = pl.col("rater").replace({"r0": "2023/044", "leaver": "2023/045"})
+    put(api, snapshot(STUDY.with_columns(ids)))
+    attach(api, b"rater,job\n2023/044,cook\n2024/045,poet\n")
+
+    raters = api.get("/datasets/s/tables/raters.csv").text
+    assert ("cook" in raters, "poet" in raters) == (True, False)
+
+
 def test_a_restore_leaves_no_older_version_with_someone_who_has_withdrawn(api, settings):
     put(api, ALL)
     put(api, WITHOUT_LEAVER)
@@ -166,7 +175,6 @@ CHANGES = {
         ("attach", "refresh"),
         ("attach", "erase"),
         ("refresh", "attach"),
-        ("refresh", "erase"),
         ("erase", "attach"),
         ("erase", "refresh"),
     ],
@@ -199,14 +207,38 @@ def test_a_deletion_that_overtakes_an_edit_leaves_nothing(
     assert stored_bytes(settings) == b""
 
 
-def test_a_deletion_that_overtakes_the_first_push_leaves_that_whole(api, other, monkeypatch):
-    def delete_before_the_manifest():
-        before(api, monkeypatch, "put_if", lambda: other.delete("/datasets/s"))
+@pytest.mark.parametrize("earlier", [[], [WITHOUT_LEAVER]], ids=["the first", "a later one"])
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda api: api.delete("/datasets/s/raters/leaver"),
+        lambda api: api.delete("/datasets/s"),
+        lambda api: put(api, WITHOUT_LEAVER),
+    ],
+    ids=["an erasure", "a deletion", "a newer push"],
+)
+def test_a_push_that_is_overtaken_brings_nobody_back(
+    api, other, settings, monkeypatch, earlier, meanwhile
+):
+    for data in earlier:
+        put(api, data)
+    before(api, monkeypatch, "put", lambda: meanwhile(other))
 
-    before(api, monkeypatch, "put", delete_before_the_manifest)
+    assert api.put("/datasets/s", content=ALL).status_code in (404, 503)
+    assert b"leaver" not in stored_bytes(settings)
+    assert read(other, "", put(api, WITHOUT_LEAVER)).json()["n_raters"] == 7
+
+
+def test_an_erasure_that_died_before_its_purge_is_finished_later(api, other, settings, monkeypatch):
     put(api, ALL)
+    monkeypatch.setattr(api.app.state.blobs, "delete", lambda key: None)
+    erase(api)
+    assert b"leaver" in stored_bytes(settings)
 
-    assert len(other.get("/datasets/s/raters").json()) == 8
+    with in_an_hour():
+        other.app.state.datasets.catalogue.tidy()
+    assert b"leaver" not in stored_bytes(settings)
+    assert len(other.get("/datasets/s/raters").json()) == 7
 
 
 def test_a_read_that_an_erasure_overtakes_gives_the_new_version(api, other, monkeypatch):

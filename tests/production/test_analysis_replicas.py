@@ -14,6 +14,7 @@ from tests.production.bucket import Bucket
 from tests.production.topology import Service
 from tests.support import ADMIN_TOKEN, bearer, free_port
 
+OVERTAKEN = 503
 LEAVERS = ["leaver/0", "leaver%2F1", "leaver\n"]
 STUDY = filter_study(raters=12, photos=6).with_columns(
     pl.col("rater").replace(["r1", "r2", "r3"], LEAVERS)
@@ -81,27 +82,29 @@ def test_changes_at_once_lose_nothing_and_leave_nobody_who_was_erased(pair, refr
 
     replies = pair.at_once(
         *(attach(id, name) for name in names),
-        *(push(id, STAYING) for _ in range(refreshes)),
         *(get(f"{id}/{route}") for route in ("raters", "stimuli", "verdict", "groups")),
         *(erase(id, rater) for rater in LEAVERS),
+        *(push(id, STAYING) for _ in range(refreshes)),
     )
 
-    assert statuses(replies) == [200] * (7 + refreshes) + [204] * 3
+    assert statuses(replies[:10]) == [200] * 7 + [204] * 3
+    assert set(statuses(replies[10:])) <= {200, OVERTAKEN}
     first, second = pair.at_once(*[get(f"{id}/tables/raters.csv")] * 2)
     raters = pl.read_csv(first.content)
     assert second.text == first.text
     assert set(raters.columns) >= {"job", *names}
-    assert raters.height == (9 if refreshes else 5)
+    assert raters.height == (9 if 200 in statuses(replies[10:]) else 5)
     assert b"cook" in pair.stored(id)
     assert b"leaver" not in pair.stored(id)
     assert b"poet" not in pair.stored(id)
 
 
-def test_first_pushes_at_once_all_succeed(pair):
+def test_first_pushes_at_once_each_succeed_or_are_overtaken(pair):
     replies = pair.at_once(*[push("new", STAYING)] * 4)
 
-    pinned = [get(f"new/raters?version={reply.json()['version']}") for reply in replies]
-    assert [len(reply.json()) for reply in pair.at_once(*reversed(pinned))] == [9] * 4
+    made = [reply.json()["version"] for reply in replies if reply.status_code != OVERTAKEN]
+    pinned = [get(f"new/raters?version={version}") for version in made]
+    assert {len(reply.json()) for reply in pair.at_once(*pinned * 2)} == {9}
 
 
 def test_a_deletion_among_other_changes_leaves_nothing(pair):

@@ -10,7 +10,6 @@ from phototo_analysis.store.manifest import (
     MANIFESTS,
     Manifest,
     StoredDataset,
-    Version,
     manifest_key,
     no_such_dataset,
 )
@@ -36,18 +35,25 @@ class Catalogue:
     def manifest(self, id: str) -> Manifest:
         return self._tagged(id)[0]
 
-    def change(
-        self, id: str, edit: Callable[[Manifest], list[Version]], create: bool = False
-    ) -> Manifest:
-        """Gives the dataset the versions that `edit` returns, and deletes what they do not need.
+    def reserve(self, id: str) -> Manifest:
+        """An empty one if the dataset is new, so that no sweep takes its files for leftovers."""
+        while True:
+            with suppress(NotFound):
+                return self.manifest(id)
+            self._replace(Manifest(id=id), None)
+
+    def change(self, id: str, edit: Callable[[Manifest], Manifest]) -> Manifest:
+        """Stores the manifest that `edit` returns, and deletes what it does not need.
 
         If another change comes first, `edit` runs again on its outcome. It writes its files anew
         each time, under the manifest's `new_name`.
         """
         try:
             for _ in range(ATTEMPTS):
-                if changed := self._attempt(id, edit, create):
-                    return changed
+                old, tag = self._tagged(id)
+                with suppress(Gone):  # An erasure has just deleted the files that it was reading.
+                    if self._replace(new := edit(old), tag):
+                        return new
         finally:
             self._sweep(id)
         raise Unavailable("The dataset keeps being changed by others. Try again in a moment.")
@@ -57,34 +63,18 @@ class Catalogue:
         self._sweep(id)
 
     def tidy(self) -> None:
-        """Deletes expired versions, and the files of an upload or a deletion that was cut short."""
+        """Deletes expired versions, and what a change that was cut short has left."""
         last_written: dict[str, datetime] = {}
         for key, at in sorted(self._blobs.list(DATA).items(), key=lambda item: item[1]):
             last_written[key.removeprefix(f"{DATA}/").partition("/")[0]] = at
         for id, at in last_written.items():
             versions = self._or_empty(id).versions
-            abandoned = not versions and at + KEPT_FOR < datetime.now(UTC)
-            if abandoned or any(version.is_expired for version in versions):
+            is_idle = at + KEPT_FOR < datetime.now(UTC)
+            if (is_idle and not versions) or any(version.is_expired for version in versions):
                 with suppress(NotFound):
-                    self.change(id, lambda manifest: manifest.versions)
-
-    def _attempt(
-        self, id: str, edit: Callable[[Manifest], list[Version]], create: bool
-    ) -> Manifest | None:
-        try:
-            old, tag = self._tagged(id)
-        except NotFound:
-            if not create:
-                raise
-            # An empty manifest comes first, so that no sweep takes the files for leftovers.
-            self._replace(Manifest(id=id), None)
-            return None
-        try:
-            versions = edit(old)
-        except Gone:  # An erasure has just deleted the files that it was reading.
-            return None
-        new = Manifest(id=id, versions=[version for version in versions if not version.is_expired])
-        return new if self._replace(new, tag) else None
+                    self.change(id, lambda manifest: manifest.holding(manifest.versions))
+            elif is_idle:
+                self._sweep(id)
 
     def _replace(self, manifest: Manifest, tag: str | None) -> bool:
         with suppress(Stale):

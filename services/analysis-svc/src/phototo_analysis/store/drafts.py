@@ -28,6 +28,9 @@ class Draft:
         self.store.blobs.put(key, data)
         return key
 
+    def adding(self, files: Files, dataset: Dataset) -> Manifest:
+        return self.manifest.followed_by(self.version(files, dataset))
+
     def version(self, files: Files, dataset: Dataset) -> Version:
         id, loaded = self.manifest.id, Loaded(dataset)
         described = StoredDataset(
@@ -48,15 +51,8 @@ class Draft:
         return version
 
 
-def publish(
-    store: Store, id: str, make: Callable[[Draft], tuple[Files, Dataset]], create: bool = False
-) -> StoredDataset:
-    """Adds the version that `make` describes. It runs again if another change comes first."""
-
-    def edit(manifest: Manifest) -> list[Version]:
-        draft = Draft(store, manifest)
-        return manifest.followed_by(draft.version(*make(draft)))
-
-    described = store.catalogue.change(id, edit, create).current.described
-    store.memory.forget(id, but=described.version)
-    return described
+def publish(store: Store, id: str, make: Callable[[Draft], Manifest]) -> StoredDataset:
+    """`make` runs again if another change comes first."""
+    changed = store.catalogue.change(id, lambda manifest: make(Draft(store, manifest)))
+    store.memory.forget(id, but=changed.current.described.version)
+    return changed.current.described

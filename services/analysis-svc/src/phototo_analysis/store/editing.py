@@ -6,13 +6,13 @@
 import secrets
 from collections.abc import Collection
 
-from phototo_analysis.dataset import Dataset, Subject
+from phototo_analysis.dataset import Subject
 from phototo_analysis.reading import attributes, read_dataset
 from phototo_analysis.reading.columns import ColumnMapping
 from phototo_analysis.store.drafts import Draft, publish
-from phototo_analysis.store.manifest import Files, StoredDataset
+from phototo_analysis.store.manifest import Files, Manifest, StoredDataset
 from phototo_analysis.store.views import Store
-from phototo_common.errors import BadInput, Stale
+from phototo_common.errors import BadInput, Stale, Unavailable
 
 MAX_ATTACHMENTS = 20
 BasedOn = Collection[str] | None
@@ -21,50 +21,58 @@ BasedOn = Collection[str] | None
 def upload(store: Store, data: bytes, mapping: ColumnMapping, name: str | None) -> StoredDataset:
     dataset = read_dataset(data, mapping)
 
-    def make(draft: Draft) -> tuple[Files, Dataset]:
-        return Files(name=name, source=draft.put_file(data), mapping=mapping), dataset
+    def make(draft: Draft) -> Manifest:
+        return draft.adding(Files(name=name, source=draft.put_file(data), mapping=mapping), dataset)
 
-    return publish(store, secrets.token_hex(12), make, create=True)
+    return publish(store, store.catalogue.reserve(secrets.token_hex(12)).id, make)
 
 
 def put_snapshot(store: Store, id: str, data: bytes) -> StoredDataset:
-    """Attributes that a researcher attached outlive the refresh."""
-    ratings = read_dataset(data, allow_empty=True)
+    """Attributes that a researcher attached outlive the refresh.
 
-    def make(draft: Draft) -> tuple[Files, Dataset]:
+    A push goes on after its sender has died or given up. It must not then replace newer ratings,
+    or bring back someone who has been erased meanwhile.
+    """
+    on_arrival = store.catalogue.reserve(id).generation
+    ratings = read_dataset(data, allow_empty=True, strict=True)
+
+    def make(draft: Draft) -> Manifest:
+        if draft.manifest.generation != on_arrival:
+            raise Unavailable("Newer ratings or an erasure came first. Try again.")
         attachments = draft.current.files.attachments if draft.manifest.versions else []
+        files = Files(snapshot=True, source=draft.put_file(data), attachments=attachments)
         dataset = store.with_attachments(ratings, attachments)
-        return Files(snapshot=True, source=draft.put_file(data), attachments=attachments), dataset
+        return draft.adding(files, dataset).in_next_generation()
 
-    return publish(store, id, make, create=True)
+    return publish(store, id, make)
 
 
 def remap(store: Store, id: str, mapping: ColumnMapping, based_on: BasedOn) -> StoredDataset:
-    def make(draft: Draft) -> tuple[Files, Dataset]:
+    def make(draft: Draft) -> Manifest:
         files = _files_as_seen(draft, based_on).model_copy(update={"mapping": mapping})
-        return files, store.dataset(files, allow_empty=files.snapshot)
+        return draft.adding(files, store.dataset(files, allow_empty=files.snapshot))
 
     return publish(store, id, make)
 
 
 def attach(store: Store, id: str, what: Subject, data: bytes, based_on: BasedOn) -> StoredDataset:
-    def make(draft: Draft) -> tuple[Files, Dataset]:
+    def make(draft: Draft) -> Manifest:
         files = _files_as_seen(draft, based_on)
         if len(files.attachments) >= MAX_ATTACHMENTS:
             raise BadInput(f"{MAX_ATTACHMENTS} tables are attached. Remove them, and merge some.")
         dataset = attributes.attach(draft.current.dataset(), what, data)
         attachments = [*files.attachments, (what, draft.put_file(data))]
-        return files.model_copy(update={"attachments": attachments}), dataset
+        return draft.adding(files.model_copy(update={"attachments": attachments}), dataset)
 
     return publish(store, id, make)
 
 
 def detach(store: Store, id: str, what: Subject, based_on: BasedOn) -> StoredDataset:
-    def make(draft: Draft) -> tuple[Files, Dataset]:
+    def make(draft: Draft) -> Manifest:
         files = _files_as_seen(draft, based_on)
         others = [(subject, key) for subject, key in files.attachments if subject != what]
         files = files.model_copy(update={"attachments": others})
-        return files, store.dataset(files)
+        return draft.adding(files, store.dataset(files))
 
     return publish(store, id, make)
 

@@ -8,7 +8,7 @@ from phototo_analysis.dataset import Subject
 from phototo_analysis.reading.attributes import without_raters
 from phototo_analysis.reading.columns import ColumnMapping
 from phototo_analysis.reading.own import as_own_table
-from phototo_analysis.store.drafts import Draft
+from phototo_analysis.store.drafts import Draft, publish
 from phototo_analysis.store.manifest import Files, Manifest, Version
 from phototo_analysis.store.views import Store
 from phototo_common.tables import read_table, write_table
@@ -17,14 +17,17 @@ from phototo_common.tables import read_table, write_table
 def erase_raters(store: Store, id: str, raters: Set[str]) -> None:
     """Leaves one version, which is without them. Every older one goes, whoever was in it."""
 
-    def edit(manifest: Manifest) -> list[Version]:
-        draft = Draft(store, manifest)
-        files = _files_without(draft, raters)
-        if files == manifest.current.files:
-            return [manifest.current]
-        return [draft.version(files, store.dataset(files))]
+    def make(draft: Draft) -> Manifest:
+        # A dataset that is first being made has none, but its push must still be overtaken.
+        left = [_version_without(draft, raters)] if draft.manifest.versions else []
+        return draft.manifest.holding(left).in_next_generation()
 
-    store.memory.forget(id, but=store.catalogue.change(id, edit).current.described.version)
+    publish(store, id, make)
+
+
+def _version_without(draft: Draft, raters: Set[str]) -> Version:
+    files, current = _files_without(draft, raters), draft.manifest.current
+    return current if files == current.files else draft.version(files, draft.store.dataset(files))
 
 
 def _files_without(draft: Draft, raters: Set[str]) -> Files:

@@ -60,6 +60,8 @@ class Manifest(BaseModel, frozen=True):
     format: Literal[2] = 2
     id: str
     revision: str = Field(default_factory=lambda: secrets.token_hex(8))
+    # Counts the pushes and erasures, so that a push can tell that one has overtaken it.
+    generation: int = 0
     # Newest first. There is none while the dataset is first being made.
     versions: list[Version] = []
 
@@ -93,13 +95,21 @@ class Manifest(BaseModel, frozen=True):
                 return version
         raise version_gone()
 
-    def followed_by(self, newest: Version) -> list[Version]:
+    def followed_by(self, newest: Version) -> "Manifest":
         now = datetime.now(UTC)
         older = [
             version.model_copy(update={"replaced_at": version.replaced_at or now})
             for version in self.versions
         ]
-        return [newest, *older][:MAX_VERSIONS]
+        return self.holding([newest, *older][:MAX_VERSIONS])
+
+    def holding(self, versions: list[Version]) -> "Manifest":
+        """The next revision."""
+        unexpired = [version for version in versions if not version.is_expired]
+        return Manifest(id=self.id, generation=self.generation, versions=unexpired)
+
+    def in_next_generation(self) -> "Manifest":
+        return self.model_copy(update={"generation": self.generation + 1})
 
     def new_name(self) -> str:
         """For a file or a version. It tells which revision its writer means to replace."""
