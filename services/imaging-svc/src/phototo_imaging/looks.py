@@ -104,7 +104,7 @@ def filter_bytes(
 def load_look(name_or_path: str | Path, strength: float = 1) -> Look:
     """From a built-in filter's name, a recipe file (YAML or JSON) or a .cube file."""
     if not 0 <= strength <= 1:
-        raise BadInput(f"strength: {strength} is not between 0 and 1.")
+        raise BadInput.at("strength", f"{strength} is not between 0 and 1.")
     path = Path(name_or_path)
     if str(name_or_path).lower() in BUILT_IN:
         return Look(filter=str(name_or_path).lower(), strength=strength)

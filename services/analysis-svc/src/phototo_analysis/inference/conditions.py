@@ -167,5 +167,5 @@ def _explain(contrast: Contrast, choices: bool) -> None:
     interval = "ci95", "low", "high", "se", "p", "p_adjusted"
     few = "It takes at least two raters and two photos."
     contrast.explain(few if contrast.df < 1 else "The differences do not vary.", *interval)
-    contrast.explain("See `preference`." if choices else "The scores do not vary.", "effect_size")
+    contrast.explain("See “preference”." if choices else "The scores do not vary.", "effect_size")
     contrast.explain("The ratings are not paired.", "preference")

@@ -74,9 +74,9 @@ class ColumnMapping(BaseModel):
     @model_validator(mode="after")
     def _both_ends(self) -> Self:
         if (self.low is None) != (self.high is None):
-            raise ValueError("State both ends of the scale, `low` and `high`.")
+            raise ValueError("State both ends of the scale, the low and the high.")
         if self.low is not None and self.high is not None and self.low >= self.high:
-            raise ValueError("The scale's `low` must be below its `high`.")
+            raise ValueError("The low end of the scale must be below its high end.")
         return self
 
 

@@ -30,7 +30,7 @@ def feature_names(only: str | Iterable[str] | None = None) -> list[str]:
         names = [name.replace(written, meant) for name in names]
     for name in names:
         if name not in CATALOGUE:
-            raise BadInput(f"only: There is no feature “{name}”. Use {', '.join(CATALOGUE)}.")
+            raise BadInput.at("only", f"There is no feature “{name}”. Use {', '.join(CATALOGUE)}.")
     if "contrast_level" in names:
         names.insert(names.index("contrast_level"), "contrast")
     return list(dict.fromkeys(names or CATALOGUE))
