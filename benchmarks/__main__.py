@@ -7,6 +7,7 @@ NAMES = [
     "sessions",
     "crowded",
     "growth",
+    "researcher",
     "imaging",
     "analysis",
     "wide",

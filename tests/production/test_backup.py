@@ -131,10 +131,10 @@ def test_a_withdrawal_that_only_the_database_knows_of_is_heeded(past, tmp_path):
             stone.unlink()
 
     assert restore_onto(server, past.file).withdrawn == 1
-    assert b"lab-bea" not in (server.data / "phototo.sqlite").read_bytes().replace(
-        b'"rater": "lab-bea"',
-        b"",  # The job that erases her from the datasets.
-    )
+    with closing(sqlite3.connect(server.data / "phototo.sqlite")) as database:
+        # Only what erases her from the datasets still names her.
+        [[pending]] = database.execute("SELECT count(*) FROM erasures WHERE rater = 'lab-bea'")
+    assert (server.data / "phototo.sqlite").read_bytes().count(b"lab-bea") == pending
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from fastapi import Depends, Request
@@ -29,6 +30,10 @@ class Context:
     analysis: ServiceClient
     app: ASGIApp
     jobs_due: asyncio.Event = field(default_factory=asyncio.Event)  # Set it to wake the worker.
+    # By kind of job and study, for as long as a request waits on one.
+    attempt_ended: WeakValueDictionary[tuple[str, int], asyncio.Event] = field(
+        default_factory=WeakValueDictionary
+    )
     # Studies take turns at heavy work, a piece at a time.
     making: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
     measuring: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(1))

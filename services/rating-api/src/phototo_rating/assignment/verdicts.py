@@ -14,7 +14,7 @@ from phototo_rating.tables.play import participants
 PLAYER_WAITS_S = 3
 
 _DUE = participants.c.screen_due
-_WAITING = (participants.c.study_id == bindparam("study")) & _DUE.is_not(None)
+_WAITING = (participants.c.study_id == bindparam("study")) & (_DUE > 0)
 _FIRST, _LAST = select(func.min(_DUE)).where(_WAITING), select(func.max(_DUE)).where(_WAITING)
 
 

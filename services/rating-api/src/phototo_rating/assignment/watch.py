@@ -148,9 +148,11 @@ def quota(connection: Connection, study: Blueprint) -> Quota:
     )
     for source, unit, *counts in connection.execute(begun):
         kept[source][unit], claimed[source][unit] = counts
-    named = list(_unit_names(connection, study))
-    content, label = [names[0] for names in named], [", ".join(names) for names in named]
-    return Quota(content=content, label=label, kept=kept, claimed=claimed)
+    content, label = [], []
+    for names in _unit_names(connection, study):
+        content.append(names[0])
+        label.append(", ".join(names))
+    return Quota.model_construct(content=content, label=label, kept=kept, claimed=claimed)
 
 
 def _unit_names(connection: Connection, study: Blueprint) -> Iterator[list[str]]:

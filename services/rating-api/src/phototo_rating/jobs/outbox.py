@@ -142,7 +142,7 @@ def claim(connection: Connection, lane: Lane) -> Job | None:
     """If this process dies, the job is due again once its lease runs out."""
     wanted = {"work": lane[0].value, "study": lane[1], "token": secrets.token_hex(8)}
     row = connection.execute(_CLAIM, wanted | _moments()).first()
-    return Job(**row._mapping) if row else None
+    return Job(**row._asdict() | {"kind": lane[0]}) if row else None
 
 
 def renew(connection: Connection, job: Job) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from sqlalchemy import Connection, select
 
@@ -11,8 +12,7 @@ from phototo_rating.jobs import outbox
 from phototo_rating.jobs.outbox import Work
 from phototo_rating.tables.jobs import jobs
 
-FIRST_PAUSE_S = 0.005
-LONGEST_PAUSE_S = 0.2
+LOOK_EVERY_S = 0.15  # And at once when this replica ends an attempt at the job.
 
 Condition = Callable[[Connection], object]
 
@@ -37,9 +37,10 @@ async def wait_until(context: Context, kind: Work, study_id: int, is_done: Condi
         return False
 
     context.jobs_due.set()
-    pause_s = FIRST_PAUSE_S
     while True:
-        await asyncio.sleep(pause_s)
+        ended = context.attempt_ended.setdefault((kind, study_id), asyncio.Event())
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LOOK_EVERY_S):
+                await ended.wait()
         if await context.db.look_up(is_over):
             return
-        pause_s = min(pause_s * 1.3, LONGEST_PAUSE_S)

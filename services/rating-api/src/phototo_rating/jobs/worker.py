@@ -88,6 +88,8 @@ async def _attempt(context: Context, job: Job, handler: Handler) -> None:
         )
     else:
         await context.db.write(outbox.finish, job)
+    if ended := context.attempt_ended.pop((job.kind, job.study_id), None):
+        ended.set()
     context.jobs_due.set()  # It may have led to other jobs.
 
 

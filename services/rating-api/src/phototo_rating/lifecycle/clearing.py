@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, exists, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exists, select
 
 from phototo_rating.assignment import places
 from phototo_rating.storage.database import ROWS_A_WRITE
@@ -10,15 +10,17 @@ from phototo_rating.tables.assignment import refusals
 from phototo_rating.tables.payments import ledger
 from phototo_rating.tables.play import participants, rounds
 
-ROUNDS_A_WRITE = 50
+ROUNDS_A_WRITE = 20
 
 
 def delete_some(connection: Connection, table: Table, *which: ColumnElement[bool]) -> bool:
     """Returns whether it may have left any."""
     key = table.primary_key.columns
-    some = select(*key).where(*which).limit(ROWS_A_WRITE).correlate(None)
-    deleted = connection.execute(delete(table).where(tuple_(*key).in_(some)))
-    return deleted.rowcount == ROWS_A_WRITE
+    some = connection.execute(select(*key).where(*which).limit(ROWS_A_WRITE)).all()
+    if some:  # One by one, since SQLite would scan the study's rows for a list of keys.
+        by_key = delete(table).where(*(column == bindparam(column.name) for column in key))
+        connection.execute(by_key, [row._asdict() for row in some])
+    return len(some) == ROWS_A_WRITE
 
 
 def discard_some_sessions(connection: Connection, study_id: int) -> bool:

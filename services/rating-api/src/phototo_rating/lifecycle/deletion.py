@@ -12,7 +12,7 @@ from phototo_rating.lifecycle import images
 from phototo_rating.lifecycle.clearing import delete_some, discard_some_sessions
 from phototo_rating.lifecycle.revising import locked, revise
 from phototo_rating.storage.database import ROWS_A_WRITE
-from phototo_rating.studies import blueprint, material
+from phototo_rating.studies import blueprint
 from phototo_rating.tables.assignment import places
 from phototo_rating.tables.jobs import jobs
 from phototo_rating.tables.payments import orders
@@ -49,7 +49,7 @@ async def clear_away(context: Context, job: Job) -> None:
         pass
     for table in (orders, places, units, photos):
         await empty(table)
-    await images.discard_uploads(context, await context.db.read(material.uploads, study_id))
+    await images.discard_uploads(context, await images.uploads_of(context, study_id))
     await context.db.write(_forget, study_id)
 
 

@@ -1,16 +1,18 @@
 """Making, editing and copying a draft. Each is checked in full, then stored in one transaction."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from anyio import to_thread
 from pydantic import SecretStr
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, insert, select
 
 from phototo_common.errors import BadInput, Conflict, FieldError, Problem
 from phototo_rating import events
+from phototo_rating.apart import apart, parsed
 from phototo_rating.assignment import quotas
 from phototo_rating.context import Context
 from phototo_rating.jobs import outbox
@@ -23,34 +25,33 @@ from phototo_rating.studies import checks, material, passed, queries
 from phototo_rating.studies.catalogue import raise_any
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.note_matching import match_notes
-from phototo_rating.studies.schemas import StudyCreate
+from phototo_rating.studies.schemas import Material, StudyCreate
 from phototo_rating.tables.studies import materials, studies
 
 
 class Checked(NamedTuple):
-    """A draft as the columns of its two rows."""
-
-    study: dict[str, Any]
-    material: dict[str, str]
+    design: Design
+    packed_material: bytes
 
 
-async def create(context: Context, study: StudyCreate) -> None:
-    _fill_secrets(study.design.sources, {})
-    await _wait_for_stimuli(context, await context.db.write(_insert, await _check(context, study)))
+async def create(context: Context, body: bytes) -> str:
+    """From a `StudyCreate`. Returns the study's slug."""
+    draft = await apart(_check_body, body, await _uploads(context))
+    return await _save(context, draft, {}, _insert)
 
 
-async def edit(context: Context, slug: str, study: StudyCreate, if_match: str | None) -> None:
+async def edit(context: Context, slug: str, body: bytes, if_match: str | None) -> str:
     # Refused before the checks too, whose complaints may only be due to a colleague's edit.
-    before = await context.db.read(_editable, slug, if_match)
-    _fill_secrets(study.design.sources, Design.model_validate(before.design).sources)
-    checked = await _check(context, study)
-    await _wait_for_stimuli(context, await context.db.write(_replace, slug, checked, if_match))
+    before = Design.model_validate((await context.db.read(_editable, slug, if_match)).design)
+    draft = await apart(_check_body, body, await _uploads(context))
+    return await _save(context, draft, before.sources, partial(_replace, slug, if_match))
 
 
 async def copy(context: Context, slug: str, new_slug: str) -> None:
     study = await context.db.read(queries.stored, slug)
     study.design.slug = new_slug
-    await create(context, study)
+    draft = await apart(_check_copy, study.material, study.design, await _uploads(context))
+    await _save(context, draft, {}, _insert)
 
 
 async def put_source(
@@ -94,39 +95,70 @@ def _fill_secrets(sources: Mapping[str, Source], before: Mapping[str, Source]) -
                 setattr(source, field, earlier)
 
 
-async def _check(context: Context, study: StudyCreate) -> Checked:
-    def check_material() -> dict[str, str]:
-        names = [photo.name for photo in study.photos]
-        wanted, _ = checks.check_material(study.design, names, study.notes)
-        study.notes = match_notes(study.notes, wanted).notes
-        return material.as_columns(study)
+async def _uploads(context: Context) -> set[str]:
+    return await to_thread.run_sync(lambda: set(context.blobs.list("uploads")))
 
-    def check_uploads() -> None:
-        uploads = context.blobs.list("uploads")
-        lost = [photo.name for photo in study.photos if f"uploads/{photo.upload}" not in uploads]
-        raise_any(
-            [FieldError("photos", f"Upload {n} again.", "upload_lost", {"name": n}) for n in lost]
-        )
 
-    design, given = study.design, await to_thread.run_sync(check_material)
-    rules = await checks.check_with_services(context, design)
-    await to_thread.run_sync(check_uploads)
-    columns = {"slug": design.slug, "design": design.model_dump(context=REVEAL), "rules": rules}
-    blocks = [block.model_dump() for block in design.blocks]
-    return Checked(
-        columns | {"blocks": blocks, "ready": False, "unit_count": None, "cautions": []}, given
+def _check_body(body: bytes, uploads: set[str]) -> Checked:
+    study = parsed(body, StudyCreate)
+    return _check(study.design, Material(photos=study.photos, notes=study.notes), uploads)
+
+
+def _check_copy(given: bytes, design: Design, uploads: set[str]) -> Checked:
+    return _check(design, material.opened(given), uploads)
+
+
+def _check(design: Design, given: Material, uploads: set[str]) -> Checked:
+    wanted, _ = checks.check_material(design, [photo.name for photo in given.photos], given.notes)
+    lost = [photo.name for photo in given.photos if f"uploads/{photo.upload}" not in uploads]
+    raise_any(
+        [FieldError("photos", f"Upload {n} again.", "upload_lost", {"name": n}) for n in lost]
     )
+    given.notes = match_notes(given.notes, wanted).notes
+    return Checked(design, material.packed(given))
 
 
-def _insert(connection: Connection, checked: Checked) -> int:
-    row = checked.study | {"state": "draft", "revision": "", "created_at": time.time()}
+async def _save(
+    context: Context,
+    draft: Checked,
+    sources_before: Mapping[str, Source],
+    store: Callable[[Connection, dict[str, Any]], int],
+) -> str:
+    design = draft.design
+    _fill_secrets(design.sources, sources_before)
+    columns = {
+        "slug": design.slug,
+        "design": design.model_dump(context=REVEAL),
+        "rules": await checks.check_with_services(context, design),
+        "blocks": [block.model_dump() for block in design.blocks],
+    }
+
+    def save(connection: Connection) -> int:
+        study_id = store(connection, columns | {"ready": False, "unit_count": None, "cautions": []})
+        connection.execute(delete(materials).filter_by(study_id=study_id))
+        connection.execute(
+            insert(materials), {"study_id": study_id, "packed": draft.packed_material}
+        )
+        events.emit(connection, events.SessionsDiscarded(study_id))
+        outbox.enqueue(connection, Work.PREPARE, study_id)
+        return study_id
+
+    study_id = await context.db.write(save)
+    # Until its stimuli are listed, though not made. If that fails, the study's `problem` says why.
+    counted = select(studies.c.unit_count).filter_by(id=study_id)
+    with suppress(Problem):
+        await wait_until(context, Work.PREPARE, study_id, lambda each: each.scalar(counted))
+    return design.slug
+
+
+def _insert(connection: Connection, columns: dict[str, Any]) -> int:
+    row = columns | {"state": "draft", "revision": "", "created_at": time.time()}
     new = upsert(connection, studies).values(row).on_conflict_do_nothing().returning(studies.c.id)
     study_id: int | None = connection.scalar(new)
     if study_id is None:
-        raise _slug_taken(checked.study["slug"])
-    connection.execute(insert(materials), checked.material | {"study_id": study_id})
+        raise _slug_taken(columns["slug"])
     revise(connection, study_id)
-    return _start_preparing(connection, study_id)
+    return study_id
 
 
 def _editable(connection: Connection, slug: str, if_match: str | None) -> StudyRow:
@@ -137,26 +169,14 @@ def _editable(connection: Connection, slug: str, if_match: str | None) -> StudyR
     return study
 
 
-def _replace(connection: Connection, slug: str, checked: Checked, if_match: str | None) -> int:
-    study, new_slug = _editable(connection, slug, if_match), checked.study["slug"]
+def _replace(
+    slug: str, if_match: str | None, connection: Connection, columns: dict[str, Any]
+) -> int:
+    study, new_slug = _editable(connection, slug, if_match), columns["slug"]
     if new_slug != slug and connection.scalar(select(studies.c.id).filter_by(slug=new_slug)):
         raise _slug_taken(new_slug)
-    connection.execute(update(materials).filter_by(study_id=study.id), checked.material)
-    revise(connection, study.id, **checked.study)
-    return _start_preparing(connection, study.id)
-
-
-def _start_preparing(connection: Connection, study_id: int) -> int:
-    events.emit(connection, events.SessionsDiscarded(study_id))
-    outbox.enqueue(connection, Work.PREPARE, study_id)
-    return study_id
-
-
-async def _wait_for_stimuli(context: Context, study_id: int) -> None:
-    """Until they are listed, though not made. If that fails, the study's `problem` says why."""
-    counted = select(studies.c.unit_count).filter_by(id=study_id)
-    with suppress(Problem):
-        await wait_until(context, Work.PREPARE, study_id, lambda each: each.scalar(counted))
+    revise(connection, study.id, **columns)
+    return int(study.id)
 
 
 def _slug_taken(slug: str) -> Conflict:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from anyio import to_thread
 from sqlalchemy import ColumnElement, Connection, delete, select
 
+from phototo_rating.apart import apart
 from phototo_rating.context import Context
 from phototo_rating.jobs import outbox
 from phototo_rating.jobs.outbox import Job, Work
@@ -39,15 +40,15 @@ async def discard_images(context: Context, job: Job) -> None:
 
 async def discard_uploads(context: Context, uploads: Iterable[str]) -> None:
     """Those that a study holds stay: a copy shares its original's uploads."""
+    unused, present = set(uploads), select(studies.c.id).where(studies.c.state != "deleted")
+    for study_id in await context.db.read(lambda connection: connection.scalars(present).all()):
+        if unused:
+            unused -= await uploads_of(context, study_id)
+    await _delete(context, "uploads", unused)
 
-    def unused(connection: Connection) -> set[str]:
-        left = set(uploads)
-        present = select(studies.c.id).where(studies.c.state != "deleted")
-        for study_id in connection.scalars(present).all() if left else []:
-            left -= material.uploads(connection, study_id)
-        return left
 
-    await _delete(context, "uploads", await context.db.read(unused))
+async def uploads_of(context: Context, study_id: int) -> set[str]:
+    return await apart(material.uploads_in, await context.db.read(material.read, study_id))
 
 
 async def sweep_uploads(context: Context) -> None:

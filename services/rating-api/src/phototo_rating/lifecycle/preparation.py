@@ -9,13 +9,14 @@ from sqlalchemy import Column, Connection, Row, bindparam, func, select, update
 
 from phototo_common.errors import BadInput, NotFound, Stale, TooLarge
 from phototo_rating import events
+from phototo_rating.apart import apart
 from phototo_rating.assignment import quotas
 from phototo_rating.context import Context
 from phototo_rating.jobs import outbox
 from phototo_rating.jobs.outbox import Job, Work
 from phototo_rating.lifecycle import images
 from phototo_rating.lifecycle.arranging import arrange
-from phototo_rating.lifecycle.revising import StudyRow, write_unless_revised
+from phototo_rating.lifecycle.revising import Revision, StudyRow
 from phototo_rating.studies import blueprint, cautions, material
 from phototo_rating.studies.cautions import Made
 from phototo_rating.studies.design import Design
@@ -38,11 +39,13 @@ async def prepare(context: Context, job: Job) -> None:
     if study.unit_count is None:
         await arrange(context, study)
     await quotas.set_all(context, job)
-    looks = {each.name: each.look for each in Design.model_validate(study.design).conditions}
+    design = Design.model_validate(study.design)
+    looks = {each.name: each.look for each in design.conditions}
     async for batch in _batches(context, job, stimuli.c.width, MADE_A_BATCH):
         await _make(context, study, batch, looks)
-    found = await context.db.read(_cautions, study)
-    await write_unless_revised(context, study, _declare_ready, study.id, found)
+    given, made = await context.db.read(_material_and_images, study)
+    found = await apart(_cautions, given, design, made)
+    await Revision(context, study).write(_declare_ready, study.id, found)
 
 
 async def measure(context: Context, job: Job) -> None:
@@ -111,7 +114,7 @@ async def _make(
     by_upload = groupby(batch, lambda stimulus: stimulus.upload)
     made = await asyncio.gather(*(make(upload, list(versions)) for upload, versions in by_upload))
     try:
-        await write_unless_revised(context, study, record)
+        await Revision(context, study).write(record)
     except Stale:  # These images may be orphans now.
         await context.db.write(images.discard_later, study.id, [each.key for each in batch])
         raise
@@ -119,13 +122,16 @@ async def _make(
         raise BadInput("\n".join(problems[:PROBLEMS_TOLD]))
 
 
-def _cautions(connection: Connection, study: StudyRow) -> list[dict[str, Any]]:
+def _material_and_images(connection: Connection, study: StudyRow) -> tuple[bytes, list[Any]]:
     own = select(*stimuli.c[Made._fields]).filter_by(study_id=study.id).order_by(stimuli.c.number)
-    made = [Made(*row) for row in connection.execute(own)]
-    given = material.read(connection, study.id)
-    if given is None or given.revision != study.revision:
+    found = material.read(connection, study.id), [tuple(row) for row in connection.execute(own)]
+    if connection.scalar(select(studies.c.revision).filter_by(id=study.id)) != study.revision:
         raise Stale("The study changed just now.")
-    found = cautions.of_study(Design.model_validate(study.design), given, made)
+    return found
+
+
+def _cautions(given: bytes, design: Design, made: list[Any]) -> list[dict[str, Any]]:
+    found = cautions.of_study(design, material.opened(given), [Made(*image) for image in made])
     return [caution.model_dump() for caution in found]
 
 

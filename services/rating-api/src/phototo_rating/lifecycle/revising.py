@@ -1,8 +1,8 @@
 """Every edit of a study takes its lock, checks what it was based on, and makes a new revision."""
 
 import secrets
-from collections.abc import Callable
-from typing import Annotated, Any, Concatenate
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 from fastapi import Header
 from sqlalchemy import Connection, Row, select, update
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, select, update
 from phototo_common.errors import Stale
 from phototo_rating.context import Context
 from phototo_rating.sources.source import REVEAL
-from phototo_rating.storage.database import P, T
+from phototo_rating.storage.database import P, T, Work
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.design import Design
 from phototo_rating.tables.studies import studies
@@ -41,19 +41,19 @@ def redesign(connection: Connection, study_id: int, design: Design) -> None:
     revise(connection, study_id, design=design.model_dump(context=REVEAL))
 
 
-async def write_unless_revised(
-    context: Context,
-    study: StudyRow,
-    work: Callable[Concatenate[Connection, P], T],
-    /,
-    *args: P.args,
-    **kwargs: P.kwargs,
-) -> T:
-    """For a job that writes in parts. It starts again if the study is edited between two."""
+@dataclass(frozen=True)
+class Revision:
+    """What a job that writes in parts is working on."""
 
-    def guarded(connection: Connection) -> T:
-        if blueprint.lock(connection, study.id) != study.revision:
-            raise Stale("The study changed just now.")
-        return work(connection, *args, **kwargs)
+    context: Context
+    study: StudyRow
 
-    return await context.db.write(guarded)
+    async def write(self, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Raises `Stale`, and so starts the job again, if the study has been edited."""
+
+        def guarded(connection: Connection) -> T:
+            if blueprint.lock(connection, self.study.id) != self.study.revision:
+                raise Stale("The study changed just now.")
+            return work(connection, *args, **kwargs)
+
+        return await self.context.db.write(guarded)

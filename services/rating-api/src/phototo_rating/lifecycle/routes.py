@@ -4,6 +4,7 @@ from fastapi import APIRouter, Body, Response
 
 from phototo_common.errors import NotFound
 from phototo_common.web.access import Reader, Researcher
+from phototo_rating.apart import ApartRoute, unparsed
 from phototo_rating.context import Ctx
 from phototo_rating.jobs import listing, outbox
 from phototo_rating.lifecycle import deletion, drafting, images, states
@@ -15,7 +16,9 @@ from phototo_rating.studies.dependencies import PathId
 from phototo_rating.studies.routes import tagged_study
 from phototo_rating.studies.schemas import STUDY_BYTES, Study, StudyCopy, StudyCreate, UploadId
 
-router = APIRouter(tags=["studies"])
+Draft = Annotated[bytes, unparsed(StudyCreate), Body()]
+
+router = APIRouter(tags=["studies"], route_class=ApartRoute)
 
 
 @router.post("/uploads/discard", status_code=204, max_body_size=STUDY_BYTES)
@@ -25,10 +28,9 @@ async def discard_uploads(_: Researcher, context: Ctx, uploads: list[UploadId]) 
 
 
 @router.post("/studies", status_code=201, max_body_size=STUDY_BYTES)
-async def create_study(_: Researcher, context: Ctx, reply: Response, study: StudyCreate) -> Study:
+async def create_study(_: Researcher, context: Ctx, reply: Response, study: Draft) -> Study:
     """Stores a draft. Its stimuli are made in the background, until `ready` or `problem`."""
-    await drafting.create(context, study)
-    return await tagged_study(context, study.design.slug, reply)
+    return await tagged_study(context, await drafting.create(context, study), reply)
 
 
 @router.put("/studies/{slug}", max_body_size=STUDY_BYTES)
@@ -37,12 +39,11 @@ async def edit_study(
     context: Ctx,
     reply: Response,
     slug: Slug,
-    study: StudyCreate,
+    study: Draft,
     if_match: IfMatch = None,
 ) -> Study:
     """Replaces a draft, and discards its test sessions. A masked secret stays as it was."""
-    await drafting.edit(context, slug, study, if_match)
-    return await tagged_study(context, study.design.slug, reply)
+    return await tagged_study(context, await drafting.edit(context, slug, study, if_match), reply)
 
 
 @router.delete("/studies/{slug}", status_code=204)

@@ -11,6 +11,7 @@ from phototo_common.errors import Conflict, Unavailable
 from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Researcher
 from phototo_common.web.files import RAW_BODY, attachment
+from phototo_rating.apart import json_list, json_reply
 from phototo_rating.assignment.verdicts import screen_if_possible, screen_pending
 from phototo_rating.context import Context, Ctx
 from phototo_rating.lifecycle import revising
@@ -44,10 +45,11 @@ async def get_payments(context: Ctx, study: OwnStudy) -> Payments:
     return await context.db.read(views.payments, study)
 
 
-@router.get("/studies/{slug}/ledger")
-async def get_ledger(context: Ctx, study: OwnStudy) -> list[LedgerEntry]:
+@router.get("/studies/{slug}/ledger", response_model=list[LedgerEntry])
+async def get_ledger(context: Ctx, study: OwnStudy) -> Response:
     await screen_if_possible(context, study.id)
-    return await context.db.read(views.entries, study)
+    entries = await context.db.read(views.entries, study)
+    return json_reply(await to_thread.run_sync(json_list, entries))
 
 
 @router.get("/studies/{slug}/ledger.csv", response_class=Response)

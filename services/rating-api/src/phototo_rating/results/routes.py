@@ -1,6 +1,7 @@
 from typing import Annotated
 
 import polars as pl
+from anyio import to_thread
 from fastapi import APIRouter, Depends, Path, Response
 from fastapi.responses import StreamingResponse
 
@@ -8,6 +9,7 @@ from phototo_common.tables import csv_bytes
 from phototo_common.web.access import Reader, Researcher
 from phototo_common.web.files import attachment
 from phototo_common.web.paths import RATER
+from phototo_rating.apart import json_reply
 from phototo_rating.assignment import overrides, watch
 from phototo_rating.assignment.verdicts import screen_pending
 from phototo_rating.context import Ctx
@@ -62,9 +64,10 @@ async def get_progress(context: Ctx, study: ReadStudy) -> watch.Progress:
     return await context.db.read(watch.progress, study)
 
 
-@router.get("/studies/{slug}/quota")
-async def get_quota(context: Ctx, study: ReadStudy) -> watch.Quota:
-    return await context.db.read(watch.quota, study)
+@router.get("/studies/{slug}/quota", response_model=watch.Quota)
+async def get_quota(context: Ctx, study: ReadStudy) -> Response:
+    quota = await context.db.read(watch.quota, study)
+    return json_reply(await to_thread.run_sync(quota.model_dump_json))
 
 
 @router.get("/studies/{slug}/comments")

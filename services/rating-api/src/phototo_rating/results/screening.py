@@ -4,7 +4,7 @@ import json
 from typing import Any, TypedDict
 
 from anyio import to_thread
-from sqlalchemy import Connection, Integer, bindparam, select, update
+from sqlalchemy import Connection, Integer, bindparam, exists, select, update
 
 from phototo_rating import events
 from phototo_rating.assignment import places
@@ -33,7 +33,7 @@ Verdicts = dict[tuple[str, int], Verdict]
 
 _IS_DUE = participants.c.screen_due > 0  # Unlike `IS NOT NULL`, this always takes the index.
 _STUDIES_DUE = select(studies.c.id).where(
-    studies.c.id.in_(select(participants.c.study_id).where(_IS_DUE)),
+    exists().where(participants.c.study_id == studies.c.id, _IS_DUE),
     studies.c.ready,
     ~outbox.is_pending(Work.SCREEN, studies.c.id),
 )

@@ -1,40 +1,32 @@
-"""A study's photos and notes as the researcher gave them.
+"""A study's photos and notes as the researcher gave them: the JSON of a `Material`.
 
-They are written and read a line at a time, since one call for all would stop every other thread.
+It is passed around as bytes, and opened only in work that runs `apart`.
 """
 
-from collections.abc import Iterable
-from typing import TypeVar
+import json
+import zlib
 
-from pydantic import BaseModel
 from sqlalchemy import Connection, select
 
-from phototo_rating.studies.schemas import Material, Photo, PhotoNote, StudyCreate
-from phototo_rating.tables.studies import materials, studies
+from phototo_rating.studies.schemas import Material
+from phototo_rating.tables.studies import materials
 
-Model = TypeVar("Model", bound=BaseModel)
-
-
-def as_columns(study: StudyCreate) -> dict[str, str]:
-    return {"photos": _as_lines(study.photos), "notes": _as_lines(study.notes)}
+NOTHING = b'{"photos": [], "notes": []}'
 
 
-def read(connection: Connection, study_id: int) -> Material | None:
-    own = select(materials, studies.c.revision).join(studies).where(studies.c.id == study_id)
-    if (row := connection.execute(own).first()) is None:
-        return None
-    photos, notes = _from_lines(Photo, row.photos), _from_lines(PhotoNote, row.notes)
-    return Material(revision=row.revision, photos=photos, notes=notes)
+def packed(material: Material) -> bytes:
+    """Small enough to be stored in one short write."""
+    return zlib.compress(material.model_dump_json().encode(), 1)
 
 
-def uploads(connection: Connection, study_id: int) -> set[str]:
-    lines = connection.scalar(select(materials.c.photos).filter_by(study_id=study_id))
-    return {photo.upload for photo in _from_lines(Photo, lines or "")}
+def read(connection: Connection, study_id: int) -> bytes:
+    stored = connection.scalar(select(materials.c.packed).filter_by(study_id=study_id))
+    return zlib.decompress(stored) if stored else NOTHING
 
 
-def _as_lines(items: Iterable[BaseModel]) -> str:
-    return "\n".join([item.model_dump_json(exclude_defaults=True) for item in items])
+def opened(given: bytes) -> Material:
+    return Material.model_validate_json(given)
 
 
-def _from_lines(model: type[Model], lines: str) -> list[Model]:
-    return [model.model_validate_json(line) for line in lines.split("\n") if line]
+def uploads_in(given: bytes) -> set[str]:
+    return {photo["upload"] for photo in json.loads(given)["photos"]}

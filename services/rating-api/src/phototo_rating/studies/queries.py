@@ -1,11 +1,12 @@
 """Studies as researchers read them."""
 
 import secrets
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from sqlalchemy import Connection, Row, func, select
 
+from phototo_rating.apart import json_list
 from phototo_rating.jobs.listing import failure_of
 from phototo_rating.jobs.outbox import Work
 from phototo_rating.settings import RatingSettings
@@ -13,10 +14,8 @@ from phototo_rating.studies import material
 from phototo_rating.studies.blueprint import no_such_study, stimulus_url
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.schemas import (
-    Material,
     StimulusListed,
     Study,
-    StudyCreate,
     StudySummary,
 )
 from phototo_rating.tables.assignment import quotas
@@ -33,6 +32,12 @@ _STUDIES = select(
 ).where(studies.c.state != "deleted")
 
 
+class Stored(NamedTuple):
+    revision: str
+    design: Design
+    material: bytes
+
+
 def study_id(connection: Connection, slug: str) -> int:
     found: int | None = connection.scalar(select(studies.c.id).filter_by(slug=slug))
     if found is None:
@@ -40,17 +45,12 @@ def study_id(connection: Connection, slug: str) -> int:
     return found
 
 
-def material_of(connection: Connection, slug: str) -> Material:
-    if found := material.read(connection, study_id(connection, slug)):
-        return found
-    raise no_such_study(slug)
-
-
-def stored(connection: Connection, slug: str) -> StudyCreate:
-    row, given = _named(connection, slug), material_of(connection, slug)
-    if given.revision != row.revision:  # It was saved between the two readings.
+def stored(connection: Connection, slug: str) -> Stored:
+    row = _named(connection, slug)
+    given = material.read(connection, row.id)
+    if _named(connection, slug).revision != row.revision:  # It was saved between the two readings.
         return stored(connection, slug)
-    return StudyCreate(design=row.design, photos=given.photos, notes=given.notes)
+    return Stored(row.revision, Design.model_validate(row.design), given)
 
 
 def summaries(connection: Connection) -> list[StudySummary]:
@@ -82,16 +82,16 @@ def study(connection: Connection, slug: str, settings: RatingSettings) -> Study:
     )
 
 
-def listed_stimuli(connection: Connection, slug: str) -> list[StimulusListed]:
+def listed_stimuli(connection: Connection, slug: str) -> bytes:
     own = (
         select(*(c for c in stimuli.c if c.name != "features"), photos.c.name.label("content"))
         .join(photos)
         .where(stimuli.c.study_id == study_id(connection, slug))
     )
-    return [
+    return json_list(
         StimulusListed(**row._mapping, url=row.media_type and stimulus_url(row.key, row.media_type))
         for row in connection.execute(own.order_by(stimuli.c.number))
-    ]
+    )
 
 
 def _named(connection: Connection, slug: str) -> Row[*tuple[Any, ...]]:

@@ -127,9 +127,6 @@ class Study(StudySummary):
 
 
 class Material(Reply):
-    """What a draft is saved from, beside its design. The reply's `ETag` has its revision."""
-
-    revision: str = Field(exclude=True)  # So that a script can send the reply back as it is.
     photos: list[Photo]
     notes: list[PhotoNote]
 

@@ -36,7 +36,7 @@ participants = Table(
     UniqueConstraint("study_id", "identity"),
     Index(None, "invite"),
     Index(None, "invited_by"),
-    Index(None, "screen_due", "study_id"),
+    Index(None, "study_id", "screen_due"),
     Index(None, "study_id", "points", "photos_rated"),
     sqlite_autoincrement=True,
 )

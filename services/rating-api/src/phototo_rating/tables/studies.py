@@ -1,6 +1,6 @@
 import secrets
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
 from phototo_rating.tables.schema import metadata, owner
 
@@ -24,13 +24,12 @@ studies = Table(
     sqlite_autoincrement=True,
 )
 
-# What the researcher gave, a JSON object a line. The next three tables are made from it.
+# The photos and notes that the researcher gave. The next three tables are made from them.
 materials = Table(
     "materials",
     metadata,
     owner("study_id", "studies", primary_key=True),
-    Column("photos", Text, nullable=False),
-    Column("notes", Text, nullable=False),
+    Column("packed", LargeBinary, nullable=False),  # JSON, compressed by zlib.
 )
 
 # In triage, a group of shots.

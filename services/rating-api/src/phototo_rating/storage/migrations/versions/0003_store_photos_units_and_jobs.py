@@ -6,6 +6,7 @@ this module imports nothing of Phototo's, whose rules may change.
 
 import json
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import combinations, islice
@@ -55,8 +56,7 @@ def _required(name: str, kind: Any, default: str | None = None) -> sa.Column[Any
 
 
 def _add_tables() -> None:
-    lines = (_required("photos", sa.Text()), _required("notes", sa.Text()))
-    _create("materials", ["study_id"], *_owner("materials"), *lines)
+    _create("materials", ["study_id"], *_owner("materials"), _required("packed", sa.LargeBinary()))
     _create(
         "photos",
         ["id"],
@@ -122,7 +122,7 @@ def _drop_columns() -> None:
         op.drop_column("studies", column)
     op.drop_column("snapshots", "stale")
     op.drop_index(op.f("participants_screen_due_ix"), "participants")
-    _index("participants", "screen_due", "study_id")
+    _index("participants", "study_id", "screen_due")
     op.drop_index(op.f("stimuli_study_id_ix"), "stimuli")
     op.drop_index(op.f("stimuli_upload_ix"), "stimuli")
     with op.batch_alter_table("stimuli", table_kwargs={"sqlite_autoincrement": True}) as stimuli:
@@ -140,8 +140,8 @@ def _drop_columns() -> None:
 
 def _convert_study(study: Fields) -> None:
     own, design, stimuli = {"study_id": study["id"]}, study["design"], _table("stimuli")
-    lines = {name: "\n".join(map(json.dumps, study[name])) for name in ("photos", "notes")}
-    _insert("materials", [own | lines])
+    material = json.dumps({"photos": study["photos"], "notes": study["notes"]})
+    _insert("materials", [own | {"packed": zlib.compress(material.encode())}])
 
     by_photo: dict[str, list[int]] = {}
     listed = sa.select(stimuli.c.id, stimuli.c.content).filter_by(**own).order_by(stimuli.c.number)
