@@ -1,10 +1,11 @@
 """Nothing that a researcher gives is dropped without a word."""
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phototo.local_study import read_study
+from phototo.local_study import read_study, with_folder
 from phototo_common.errors import BadInput
 from phototo_common.yaml_fields import read_fields
 from phototo_rating.studies.catalogue import wanted_stimuli
@@ -133,6 +134,32 @@ def test_the_cli_reads_each_folders_table_and_says_what_it_leaves_out(tmp_path):
     assert "other rows for “x.jpg”" in local.left_out[1]
 
 
+@pytest.mark.parametrize(
+    ("name", "table", "reason"),
+    [
+        ("more/photos.csv", "id,size\n1,2", "It needs a column “file”"),
+        ("more/photos.csv", "file,category\nx.jpg,Other", "has more than one row"),
+        ("more/photos.csv", "file,category\ngone.jpg,Other", "is not among the photos"),
+        ("more/photos.xlsx", "", ""),
+    ],
+)
+def test_only_the_folders_own_photos_csv_can_stop_the_cli(tmp_path, name, table, reason):
+    draw_folder(tmp_path, ["more/x.jpg", "more/y.jpg", "fine/z.jpg"])
+    (tmp_path / "photos.csv").write_text("file,category\nmore/x.jpg,Main")
+    (tmp_path / "Photos.xlsx").write_text("What photos.csv was saved from")
+    (tmp_path / "fine" / "photos.csv").write_text("file,category\nz.jpg,Fine")
+    (tmp_path / name).write_text(table)
+
+    local = with_folder(design(), tmp_path)
+
+    assert [note.category for note in local.notes] == ["Main", "Fine"]
+    assert local.left_out[-1].startswith(f"Left out {name}: ")
+    assert reason in local.left_out[-1]
+    (tmp_path / "photos.csv").write_text("id,size\n1,2")
+    with pytest.raises(BadInput, match=r"^photos\.csv: "):
+        with_folder(design(), tmp_path)
+
+
 def test_a_downloaded_study_file_makes_the_same_study(sqlite_server, tmp_path):
     names = ["a/x.jpg", "b/x.jpg"]
     request = sqlite_server.request_for(names, conditions=FOLDERS, sources={"v": volunteers()})
@@ -154,6 +181,25 @@ def test_a_downloaded_study_file_makes_the_same_study(sqlite_server, tmp_path):
     assert created.stderr.count("“loose.jpg”") == 1
     whole = ok(sqlite_server.api.post("/rating/study-files/whole", content=text))
     assert (whole["design"], whole["notes"]) == (first.get()["design"], notes)
+
+
+def test_the_columns_of_photos_csv_reach_the_export_and_the_analysis(sqlite_server, tmp_path):
+    draw_folder(tmp_path / "photos", ["x.jpg", "y.jpg"])
+    table = "file;Camera model;ISO\nx;=X100;0200\ny;;400"
+    (tmp_path / "photos" / "photos.csv").write_text(table)
+    described = design(screening={"speeding": False}).model_copy(update={"slug": "columns"})
+    (tmp_path / "study.yaml").write_text(to_yaml(described))
+    sqlite_server.cli("study", "create", tmp_path / "study.yaml", "--open")
+    study = Study(sqlite_server, "columns")
+
+    study.join("v").finish_round()
+
+    rows = {(r["content"], r["photo_camera_model"], r["photo_iso"]) for r in study.ratings()}
+    assert rows == {("x.jpg", "'=X100", "0200"), ("y.jpg", "", "400")}
+    live = ok(study.request("PUT", "/snapshots/live"))["dataset"]
+    stimuli = sqlite_server.api.get(f"/analysis/datasets/{live}/tables/stimuli.parquet").content
+    analysed = pl.read_parquet(stimuli)["content", "camera_model", "iso"].sort("content")
+    assert analysed.rows() == [("x.jpg", "=X100", 200), ("y.jpg", None, 400)]
 
 
 def test_photos_that_no_condition_uses_stay_with_the_draft(server):

@@ -2,16 +2,19 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from phototo_common.errors import BadInput
 from phototo_common.photo_names import normal_name
 from phototo_common.yaml_fields import read_fields
-from phototo_imaging.photos import find_files, is_photo
+from phototo_imaging.photos import find_files, is_photo, listed
+from phototo_rating.studies.catalogue import wanted_stimuli
 from phototo_rating.studies.design import Design
+from phototo_rating.studies.note_matching import match_notes
 from phototo_rating.studies.photo_notes import read_notes
 from phototo_rating.studies.schemas import PhotoNote
 from phototo_rating.studies.study_file import to_study
@@ -43,39 +46,71 @@ def with_folder(design: Design, folder: Path, notes: Sequence[PhotoNote] = ()) -
     if not folder.is_dir():
         raise BadInput(f"photos: There is no folder {folder}.")
     study = LocalStudy(design, {}, list(notes))
-    own = {normal_name(note.file): _gist(note) for note in notes}
-    others, overruled, with_table = [], [], set()
-    for path in find_files(folder):
+    tables: dict[Path, str] = {}
+    others = []
+    for path in sorted(find_files(folder), key=lambda path: str(path).casefold()):
         name = path.relative_to(folder).as_posix()
         if is_photo(path):
             study.photos[name] = path
-        elif path.name.casefold() in TABLES and path.parent not in with_table:
-            with_table.add(path.parent)
-            for note in read_notes(path.read_bytes(), name):
-                note.file = name.removesuffix(path.name) + note.file
-                if normal_name(note.file) not in own:
-                    study.notes.append(note)
-                elif own[normal_name(note.file)] != _gist(note):
-                    overruled.append(note.file)
+        elif path.name.casefold() in TABLES and path.parent not in tables:
+            tables[path.parent] = name
         elif not name.casefold().endswith(LOOK_SUFFIXES):  # Looks and study files are expected.
             others.append(name)
     if others:
-        study.left_out.append(f"Left out, as they are not photos: {_some(others)}.")
+        study.left_out.append(f"Left out, as they are not photos: {listed(others)}.")
+    _add_tables(study, folder, tables.values())
+    return study
+
+
+def _add_tables(study: LocalStudy, folder: Path, names: Iterable[str]) -> None:
+    """The folder's photos.csv must be right. Another table may be there for some other purpose."""
+    own = {normal_name(note.file): _gist(note) for note in study.notes}
+    overruled, optional = [], {}
+    for name in names:
+        is_main = name.casefold() == TABLES[0]
+        try:
+            rows = _rows_of(folder, name)
+        except BadInput as problem:
+            if is_main:
+                raise
+            study.left_out.append(f"Left out {problem.detail}")
+            continue
+        overruled += [r.file for r in rows if own.get(normal_name(r.file), _gist(r)) != _gist(r)]
+        rows = [row for row in rows if normal_name(row.file) not in own]
+        if is_main:
+            study.notes += rows
+        else:
+            optional[name] = rows
+    while optional and (misfits := _misfits(study, optional)):
+        for name, reason in misfits.items():
+            study.left_out.append(f"Left out {name}: {reason}")
+            del optional[name]
+    study.notes += chain(*optional.values())
     if overruled:
         study.left_out.append(
-            f"The study file's notes were used in place of other rows for {_some(overruled)}. "
+            f"The study file's notes were used in place of other rows for {listed(overruled)}. "
             "To use photos.csv, remove “notes” from the study file."
         )
-    return study
+
+
+def _rows_of(folder: Path, name: str) -> list[PhotoNote]:
+    """A table's names start from the folder that it lies in."""
+    start = name.removesuffix(Path(name).name)
+    rows = read_notes((folder / name).read_bytes(), name)
+    return [row.model_copy(update={"file": start + row.file}) for row in rows]
+
+
+def _misfits(study: LocalStudy, tables: dict[str, list[PhotoNote]]) -> dict[str, str]:
+    """The tables with a row for which the server would refuse the study, and why."""
+    wanted = wanted_stimuli(study.design, list(study.photos))
+    errors = match_notes([*study.notes, *chain(*tables.values())], wanted).errors
+    reasons = {error.values.get("name"): error.message for error in errors}
+    rows = ((name, row.file) for name, table in tables.items() for row in table)
+    return {name: reasons[file] for name, file in rows if file in reasons}
 
 
 def _gist(note: PhotoNote) -> dict[str, Any]:
     return note.model_dump(exclude={"file"})
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 3:,} more" if names[3:] else ""
-    return ", ".join(f"“{name}”" for name in names[:3]) + more
 
 
 def _with_variables(value: Any) -> Any:
