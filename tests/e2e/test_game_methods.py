@@ -17,6 +17,25 @@ def picks(study):
     return sorted((row["stimulus"], int(row["position"])) for row in picked)
 
 
+def test_a_written_round_with_many_scales_under_the_photo(site, new_page):
+    scales = [{"name": name, "question": f"How {name}?"} for name in ("warm", "new", "calm", "odd")]
+    blocks = [["consent", "questionnaire", "instructions"], ["trial"], ["break"]]
+    study = short_study(
+        site,
+        method="single-stimulus",
+        scales=scales,
+        questionnaire=["expertise"],
+        round=[{"steps": steps} for steps in blocks],
+    )
+    gamer = Gamer(new_page(PHONE), "touch").visit(study).play_until("trial")
+
+    assert gamer.page.locator(".room").bounding_box()["height"] > PHONE["screen"]["height"] / 4
+    gamer.inspecting().play_round()
+    assert gamer.screens == ["start", *(step for steps in blocks for step in steps)]
+    assert ratings(study) == sorted(gamer.scores)
+    assert len(gamer.scores) == 4
+
+
 def test_the_lab_form(site, new_page, tmp_path):
     changes = {"trials_per_round": 2, "break_every": 1, "fixation_ms": 200}
     study = from_example(site, "lab", tmp_path, **changes)

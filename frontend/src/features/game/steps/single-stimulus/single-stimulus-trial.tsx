@@ -1,6 +1,6 @@
 import "./single-stimulus.css";
 
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/shared/game/components/button";
@@ -32,6 +32,7 @@ export function SingleStimulusTrial({ step, recorder, onAnswer }: TrialProps<"si
   });
   // The scale that a number key answers.
   const [current, setCurrent] = useState(() => Math.max(0, scores.indexOf(null)));
+  const list = useRef<HTMLDivElement>(null);
   const rating = phase === (apart ? "scales" : "photo");
   const complete = !scores.includes(null);
   useAfter(phase === "fixation", step.fixation_ms, () => update({ phase: "photo" }));
@@ -60,6 +61,7 @@ export function SingleStimulusTrial({ step, recorder, onAnswer }: TrialProps<"si
     if (score !== null) {
       update({ scores: scores.with(current, score) });
       setCurrent(Math.min(current + 1, scales.length - 1));
+      list.current?.children[current + 1]?.scrollIntoView({ block: "nearest" });
     }
     return proceeds || score !== null;
   });
@@ -79,7 +81,9 @@ export function SingleStimulusTrial({ step, recorder, onAnswer }: TrialProps<"si
   ));
   const form = (
     <div className={`rating-form ${phase === "scales" ? "apart" : ""} ${rating ? "" : "waiting"}`}>
-      <div className="scale-fields">{fields}</div>
+      <div className="scale-fields" ref={list}>
+        {fields}
+      </div>
       <Button disabled={!complete} onClick={proceed}>
         {t("next")}
       </Button>
