@@ -57,6 +57,20 @@ def test_a_stale_pause_leaves_a_closed_study_closed(site, new_page):
     inspect(page)
 
 
+def test_a_draft_that_is_edited_behind_the_question_is_not_opened(site, new_page):
+    study = site.study(photos=1, draft=True)
+    page = sign_in(new_page(), site, f"studies/{study.slug}")
+    button(page, "Open the study").click()
+    design = study.get()["design"] | {"title": "Theirs"}
+    ok(study.request("PUT", json=study.get("/material") | {"design": design}))
+    expect(page.locator("h1")).to_have_text("Theirs")
+
+    confirm(page, "Open the study")
+
+    expect(page.get_by_text("not opened, because someone else had just edited it")).to_be_visible()
+    assert study.get()["state"] == "draft"
+
+
 def test_a_stale_close_says_that_the_study_was_edited(site, new_page):
     study = site.study(photos=2)
     page = sign_in(new_page(), site, f"studies/{study.slug}")

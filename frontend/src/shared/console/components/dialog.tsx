@@ -100,16 +100,16 @@ type Question = Omit<FormDialogProps, "onClose" | "children"> & {
   more?: ReactNode;
 };
 
-/** A button that asks before it acts. */
+/** A button that asks before it acts. The yes is to things as they stood when it asked. */
 export function ConfirmButton({ ask, ...button }: ButtonProps & { ask: Question }) {
-  const [asking, setAsking] = useState(false);
+  const [asked, setAsked] = useState<Question | null>(null);
   return (
     <>
-      <Button {...button} onClick={() => setAsking(true)} />
-      {asking && (
-        <FormDialog {...ask} onClose={() => setAsking(false)}>
-          <p>{ask.text}</p>
-          {ask.more}
+      <Button {...button} onClick={() => setAsked(ask)} />
+      {asked && (
+        <FormDialog {...asked} onClose={() => setAsked(null)}>
+          <p>{asked.text}</p>
+          {asked.more}
         </FormDialog>
       )}
     </>
