@@ -69,6 +69,10 @@ def test_two_tabs_each_keep_their_edits(site, new_page):
     first.reload()
     expect(field(first, "Title")).to_have_value("First again")
 
+    save_as_colleague(study, title="First again")
+    expect(button(first, "Save the draft")).to_be_hidden()
+    wait_until_kept(first, study)
+
 
 def test_a_new_study_stays_whole_until_its_own_page_shows(site, new_page, tmp_path):
     draw_folder(tmp_path / "photos", ["a.jpg"])

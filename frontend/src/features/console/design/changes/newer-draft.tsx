@@ -4,7 +4,7 @@ import { Button } from "@/shared/console/components/button";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { Notice } from "@/shared/console/components/notice";
 
-import { rebased } from "../draft/merging";
+import { differs, rebased } from "../draft/merging";
 import type { Saved } from "../draft/store";
 import { useEditing } from "../editing";
 import { ChangeList, topicOf } from "./change-list";
@@ -24,7 +24,10 @@ export function NewerDraft({ latest, refused }: NewerDraftProps) {
   const isAlike = !changes.length;
 
   useEffect(() => {
-    if (isAlike) store.update(() => ({ base: latest }));
+    if (!isAlike) return;
+    const { draft } = rebased(store.draft, latest);
+    if (differs(draft, latest)) store.update(() => draft);
+    else store.reset({ ...draft, unsaved: false }); // Another tab saved these very edits.
   }, [isAlike, store, latest]);
 
   function combine() {

@@ -39,6 +39,21 @@ it("joins lists by name, and never two kinds of source", () => {
   expect(merge({ kind: "open", quota: 1 }, open, { kind: "lab", quota: 1 }).merged).toBe(open);
 });
 
+it("takes the folder's name without listing it, where it would hide the photos", () => {
+  const saved = (photos: string, name: string) =>
+    ({
+      design: { photos },
+      uploads: new Map([[name, { id: name }]]),
+      notes: [],
+    }) as unknown as Saved;
+  const base = saved("first/", "a");
+
+  const { draft, changes } = rebased({ ...base, base } as unknown as Draft, saved("./", "b"));
+
+  expect(draft.design.photos).toBe("./");
+  expect(changes.map(({ path }) => path.join("."))).toEqual(["uploads.a", "uploads.b"]);
+});
+
 it("keeps the photos and notes that each added, and not those that either removed", () => {
   const saved = (...names: string[]) =>
     ({

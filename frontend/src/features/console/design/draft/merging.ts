@@ -63,6 +63,10 @@ function comparable({ design, uploads, notes }: Omit<Saved, "revision">) {
   };
 }
 
+/** Whether saving the draft would change anything. */
+export const differs = (draft: Omit<Saved, "revision">, saved: Saved) =>
+  !same(comparable(draft), comparable(saved));
+
 /** The draft as if its edits had begun from `latest`, and what that brings in. */
 export function rebased(draft: Draft, latest: Saved, yields?: (change: Change) => boolean) {
   const mine = comparable(draft);
@@ -80,5 +84,9 @@ export function rebased(draft: Draft, latest: Saved, yields?: (change: Change) =
   );
   const notes = Object.values(merged.notes).flat();
   const design: Design = merged.design;
-  return { changes, draft: { design, photos: [...uploads.keys()], uploads, notes, base: latest } };
+  return {
+    // The folder's name only follows the photos, and is nothing to decide on.
+    changes: changes.filter(({ path }) => path.join(".") !== "design.photos"),
+    draft: { design, photos: [...uploads.keys()], uploads, notes, base: latest },
+  };
 }
