@@ -83,6 +83,17 @@ def test_each_folders_table_describes_its_own_photos(site, new_page, tmp_path):
     ]
 
 
+def test_a_broken_table_is_named_and_costs_no_other_its_rows(site, new_page, tmp_path):
+    folder(tmp_path / "photos" / "first", "file,category\na.jpg,A\nb.jpg,B")
+    folder(tmp_path / "photos" / "second", "id,size\n1,2")
+    page, _ = start_study(new_page(), site)
+
+    add_photos(page, tmp_path / "photos")
+
+    expect(card(page, "Photos")).to_contain_text("Left out second/photos.csv.")
+    expect(cells(page, "Photos", 2)).to_have_text(["A", "B", "–", "–"])
+
+
 def test_a_downloaded_study_file_is_whole_and_importing_it_asks_first(site, new_page, tmp_path):
     first = site.study(NAMES, draft=True, title="The first", sources={"v": volunteers()})
     page = sign_in(new_page(), site, f"studies/{first.slug}/design")

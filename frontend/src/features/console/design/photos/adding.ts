@@ -23,6 +23,8 @@ export interface Added {
   text: string;
   /** Rows that would change what the draft already says of their photos. They wait for a yes. */
   differing: PhotoNote[];
+  /** The tables that could not be read, each with the reason. */
+  unread?: string[];
 }
 
 export function someOf(names: readonly string[]) {
@@ -34,6 +36,19 @@ export function someOf(names: readonly string[]) {
 async function rowsOf({ path, file }: DroppedFile) {
   const rows = await call(rating.POST("/api/rating/photo-notes", fileBody(file)));
   return rows.map((row) => ({ ...row, file: path.replace(/[^/]*$/, "") + row.file }));
+}
+
+/** One table's fault costs no other its rows. */
+async function readTables(tables: DroppedFile[]) {
+  const [read, unread]: [string[], string[]] = [[], []];
+  const results = await Promise.allSettled(tables.map(rowsOf));
+  const rows = results.flatMap((result, index) => {
+    const path = tables[index]?.path ?? "";
+    if (result.status === "fulfilled") read.push(path);
+    else unread.push(`Left out ${path}.\n${(result.reason as Error).message}`);
+    return result.status === "fulfilled" ? result.value : [];
+  });
+  return { rows, read, unread };
 }
 
 /** What the rows say takes the place of what the draft said. What they leave blank stays. */
@@ -99,15 +114,15 @@ export async function addDropped(
     const folders = topFolders(store.draft.photos).filter((folder) => !known.includes(folder));
     store.update(({ design }) => ({ design: withFolders(design, folders) }));
   }
-  const rows = (await Promise.all(tables.map(rowsOf))).flat();
+  const { rows, read, unread } = await readTables(tables);
   const sentences = [
-    tables.length &&
-      `Read ${count(rows.length, "row")} of ${someOf(tables.map(({ path }) => path))}`,
+    read.length && `Read ${count(rows.length, "row")} of ${someOf(read)}`,
     replaced && `Replaced ${count(replaced, "photo")} of the same name.`,
     others.length && `Left out ${count(others.length, "file")} of other kinds: ${someOf(others)}`,
   ];
   return {
     text: sentences.filter(Boolean).join(" "),
     differing: rows.length ? await addRows(store, rows) : [],
+    unread,
   };
 }

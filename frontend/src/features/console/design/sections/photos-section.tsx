@@ -40,7 +40,7 @@ export function PhotosSection() {
     () => [...new Set(draft.notes.flatMap((note) => Object.keys(note.attributes ?? {})))],
     [draft.notes],
   );
-  const { text, differing = [] } = adding.data ?? {};
+  const { text, differing = [], unread = [] } = adding.data ?? {};
   return (
     <Section name="photos" hint={contents.length > 0 && hint}>
       {editable && (
@@ -60,6 +60,7 @@ export function PhotosSection() {
         </Progress>
       )}
       <ErrorNotice error={adding.error} />
+      {unread.length > 0 && <Notice tone="bad">{unread.join("\n\n")}</Notice>}
       {text && hasPhotos && <Notice tone="neutral">{text}</Notice>}
       {differing.length > 0 && hasPhotos && (
         <Notice
