@@ -71,3 +71,14 @@ def test_a_written_round_survives_editing(site, new_page):
     save_draft(page)
 
     assert study.get()["design"] == before | {"title": "Edited"}
+
+
+def test_a_fault_of_a_written_round_names_its_block(site, new_page):
+    scales = [{"name": "appeal"}]
+    blocks = [{"steps": ["consent"]}, {"steps": ["trial"], "scales": ["appeal"]}]
+    study = site.study(photos=1, draft=True, round=blocks, scales=scales)
+    page = sign_in(new_page(), site, f"studies/{study.slug}/design")
+
+    field(page, "Name in your data").fill("beauty")
+
+    expect(card(page, "A round")).to_contain_text("Block 2, Scales: The study has no scale named")

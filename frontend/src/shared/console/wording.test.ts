@@ -14,6 +14,7 @@ test.each([
   ["timing.max_sd_s", "Uneven timing, Largest SD of trial times (s)"],
   ["recipe.steps.0.sigma", "Recipe, Step 1, Sigma"],
   ["design.sources.2024.ratings_per_stimulus", "Sources, “2024”, Ratings per stimulus"],
+  ["round.1.steps.0", "Round, Block 2, Step 1"],
   ["constructor", "Constructor"],
   ["", ""],
 ])("the place %j is called %j", (field, label) => expect(placeLabel(field)).toBe(label));

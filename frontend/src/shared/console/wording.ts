@@ -52,6 +52,7 @@ export function placeLabel(field: string) {
   parts.forEach((part, index) => {
     const parent = parts[index - 1];
     if (parent === "sources" || !/^\d+$/.test(part)) labels.push(partLabel(part, parent));
+    else if (parent === "round") labels.push(`Block ${Number(part) + 1}`);
     else labels.push(`${labels.pop()?.replace(/s$/, "") ?? "Item"} ${Number(part) + 1}`);
   });
   return labels.join(", ");

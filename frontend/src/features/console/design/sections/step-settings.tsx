@@ -2,7 +2,7 @@ import { ConfirmButton } from "@/shared/console/components/dialog";
 import { Notice } from "@/shared/console/components/notice";
 import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { words } from "@/shared/console/format";
-import { placeLabel } from "@/shared/console/wording";
+import { placeLabel, withPlace } from "@/shared/console/wording";
 
 import { useEditing } from "../editing";
 import { SchemaFields } from "../form/schema-fields";
@@ -24,9 +24,10 @@ export function StepSettings() {
 
 /** A round that a study file writes out is kept as it is. */
 export function WrittenRound() {
-  const { design, editable } = useEditing();
+  const { design, problems, editable } = useEditing();
   const round = design.at("round");
   if (!round.value) return null;
+  const faults = problems.filter(({ field }) => field.split(".")[0] === "round");
   const usual = {
     title: "Use the usual order?",
     text: "The blocks from the study file are removed, with their own settings.",
@@ -59,7 +60,7 @@ export function WrittenRound() {
           );
         })}
       </ol>
-      <Fault>{round.field.error}</Fault>
+      <Fault>{faults.map(withPlace).join("\n")}</Fault>
     </>
   );
 }
