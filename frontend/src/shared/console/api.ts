@@ -72,6 +72,9 @@ export async function call<Data>(reply: Reply<Data>): Promise<Data> {
   throw new ApiError(response.status, wordFailure(code, detail, fields), fields, code);
 }
 
+/** The header that has an edit refused unless this revision or version is still the latest. */
+export const ifMatch = (tag: string) => ({ "if-match": `"${tag}"` });
+
 /** The options that send a file as a request's raw body. */
 export function fileBody(file: Blob) {
   return {

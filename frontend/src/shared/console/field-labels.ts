@@ -1,5 +1,5 @@
-/** What pages call the API's fields, where that is not simply the field's name in words. */
-export const FIELD_LABELS: Record<string, string> = {
+/** What forms and messages both call the API's fields, where that is not their name in words. */
+export const FIELD_LABELS = {
   slug: "Short name",
   prompt: "Question",
   about: "About the study",

@@ -1,7 +1,7 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 
-import { call, rating, type RatingTypes, type Reply } from "./api";
+import { call, ifMatch, rating, type RatingTypes, type Reply } from "./api";
 import { queryClient } from "./query-client";
 
 export type Study = RatingTypes["Study"];
@@ -15,7 +15,7 @@ export const inStudy = (slug: string) => ({ params: { path: { slug } } });
 /** The same, for a change that must be refused if the study is no longer as it was shown. */
 export const asShown = ({ slug, revision }: Pick<Study, "slug" | "revision">) => ({
   ...inStudy(slug),
-  headers: { "If-Match": `"${revision}"` },
+  headers: ifMatch(revision),
 });
 
 /** Every query about one study has a key that starts with `["studies", slug]`. */

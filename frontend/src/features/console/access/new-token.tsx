@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { call, fieldError, rating, type RatingTypes } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { CopyField } from "@/shared/console/components/copy-field";
@@ -55,13 +56,18 @@ export function NewTokenDialog(props: { onIssued: (issued: Issued) => void; onCl
             error={fieldError(error, "name")}
           />
           <SelectField
-            label="Access"
+            label={FIELD_LABELS.scope}
             hint={SCOPE_HINTS[scope]}
             options={labelled(SCOPES)}
             value={scope}
             onChange={setScope}
           />
-          <SelectField label="Expires" options={LIFETIMES} value={days} onChange={setDays} />
+          <SelectField
+            label={FIELD_LABELS.expires_in_days}
+            options={LIFETIMES}
+            value={days}
+            onChange={setDays}
+          />
           {!fieldError(error, "name") && <ErrorNotice error={error} />}
         </>
       )}

@@ -70,9 +70,6 @@ export function useParameters() {
   return { path: { id: dataset.id }, query: { version: dataset.version, screen, model, scale } };
 }
 
-/** The header that has an edit refused if someone else's came first. */
-export const basedOn = ({ version }: Dataset) => ({ "if-match": `"${version}"` });
-
 /** A dataset's scales for choosing. Two that would read alike keep their exact names. */
 export function scaleOptions({ reading }: Dataset) {
   const names = reading.scales.map(({ name }) => name);

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { call, fieldError, hasCode, rating, type RatingTypes } from "@/shared/console/api";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { Checkbox, TextField } from "@/shared/console/components/field";
@@ -34,7 +35,7 @@ export function CopyDialog({ study, onClose }: Props) {
         <>
           <p>The copy is a draft with the same photos and design, and no ratings.</p>
           <TextField
-            label="Short name"
+            label={FIELD_LABELS.slug}
             hint="Part of its links. Letters, digits and hyphens."
             required
             value={slug}

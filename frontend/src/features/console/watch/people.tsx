@@ -78,7 +78,7 @@ export function CommentsCard() {
             <Empty title="No comments">
               {asked
                 ? "Players can leave one at the end of their round."
-                : "This study asks for none. In a draft, tick “A comment” under “Ask at the end”."}
+                : "This study asks for none. In a draft, tick “A comment” under “Questionnaire”."}
             </Empty>
           )
         }

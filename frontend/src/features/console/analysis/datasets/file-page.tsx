@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { analysis, call } from "@/shared/console/api";
+import { analysis, call, ifMatch } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Card } from "@/shared/console/components/card";
 import { Notice } from "@/shared/console/components/notice";
@@ -12,7 +12,7 @@ import { useCanEdit } from "@/shared/console/grant";
 
 import { EditFailure } from "../pinned";
 import { refreshSubject } from "../refresh";
-import { basedOn, useSubject } from "../subject";
+import { useSubject } from "../subject";
 import { FirstRows } from "./first-rows";
 import { MappingFields } from "./mapping-fields";
 
@@ -62,7 +62,7 @@ function Remapping({ columns }: { columns: string[] }) {
     mutationFn: () =>
       call(
         analysis.PUT("/api/analysis/datasets/{id}/mapping", {
-          params: { path: { id: dataset.id }, header: basedOn(dataset) },
+          params: { path: { id: dataset.id }, header: ifMatch(dataset.version) },
           body: mapping,
         }),
       ),

@@ -1,3 +1,4 @@
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import type { AnalysisTypes } from "@/shared/console/api";
 import { Checkboxes } from "@/shared/console/components/checkboxes";
 import { NumberField, SelectField } from "@/shared/console/components/field";
@@ -15,7 +16,7 @@ const ROLES = {
   category: "Category",
   round: "Round",
   trial: "Trial",
-  viewed_ms: "Viewing time (ms)",
+  viewed_ms: FIELD_LABELS.viewed_ms,
   winner: "Winner",
   loser: "Loser",
   first: "First of the pair",

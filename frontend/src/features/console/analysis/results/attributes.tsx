@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 
-import { analysis, call, fileBody } from "@/shared/console/api";
+import { analysis, call, fileBody, ifMatch } from "@/shared/console/api";
 import { Card } from "@/shared/console/components/card";
 import { ConfirmButton } from "@/shared/console/components/dialog";
 import { FileButton } from "@/shared/console/components/file-drop";
@@ -10,7 +10,7 @@ import { useCanEdit } from "@/shared/console/grant";
 
 import { EditFailure } from "../pinned";
 import { refreshSubject } from "../refresh";
-import { basedOn, useSubject } from "../subject";
+import { useSubject } from "../subject";
 
 const ROUTE = "/api/analysis/datasets/{id}/attributes/{what}";
 
@@ -50,7 +50,10 @@ function Attached({
 }) {
   const subject = useSubject();
   const canEdit = useCanEdit();
-  const params = { path: { id: subject.dataset.id, what }, header: basedOn(subject.dataset) };
+  const params = {
+    path: { id: subject.dataset.id, what },
+    header: ifMatch(subject.dataset.version),
+  };
   const note = subject.dataset.reading.attachments[what];
   const attaching = useMutation({
     mutationFn: (file: File) => call(analysis.POST(ROUTE, { params, ...fileBody(file) })),

@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { analysis, type AnalysisTypes, fieldError } from "@/shared/console/api";
 import { Card } from "@/shared/console/components/card";
 import { NumberField, SelectField } from "@/shared/console/components/field";
@@ -43,13 +44,13 @@ function Planner() {
     >
       <div className="grid wide">
         <NumberField
-          label="Precision of each score (±)"
+          label={FIELD_LABELS.interval}
           hint="Half the width of a stimulus’s 95% interval."
           placeholder={plan.data?.goal.interval?.toString()}
           {...bound("interval")}
         />
         <NumberField
-          label="Smallest difference to detect"
+          label={FIELD_LABELS.effect}
           hint={
             reading.kind === "scores"
               ? `Between two ${between}, in points of the scale.`

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { type AnalysisTypes, call, type Reply } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { Checkboxes } from "@/shared/console/components/checkboxes";
@@ -51,9 +52,9 @@ export function SelectionForm({ name, attributes, choose }: SelectionFormProps) 
         }}
       >
         <div className="grid wide">
-          <NumberField required label="How many photos" value={wanted} onChange={setWanted} />
+          <NumberField required label={FIELD_LABELS.count} value={wanted} onChange={setWanted} />
           <SelectField
-            label="Five anchors by"
+            label={FIELD_LABELS.anchors_by}
             hint="The lowest, the highest and the quartiles between, for every round to share."
             options={[{ value: "", label: "No anchors" }, ...options]}
             value={anchors}
@@ -61,14 +62,14 @@ export function SelectionForm({ name, attributes, choose }: SelectionFormProps) 
           />
           <TextArea
             rows={2}
-            label="Always include"
+            label={FIELD_LABELS.include}
             hint="One name a line."
             value={include}
             onChange={setInclude}
           />
         </div>
         <Checkboxes
-          label="Cover evenly"
+          label={FIELD_LABELS.cover}
           hint="With none ticked, all that vary are covered."
           options={options}
           value={cover}

@@ -1,5 +1,6 @@
 import { useId, useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { Button, IconButton } from "@/shared/console/components/button";
 import { FieldGroup, TextField } from "@/shared/console/components/field";
 
@@ -24,7 +25,7 @@ export function QuestionFields({ question }: { question: Binding<Question> }) {
     <>
       <TextField label="Question" {...question.at("question").field} />
       <FieldGroup
-        label="Answers"
+        label={FIELD_LABELS.options}
         hint="Mark the right one. Players see them shuffled."
         error={
           question.at("options").field.error ??

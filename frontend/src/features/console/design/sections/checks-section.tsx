@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { analysis, call } from "@/shared/console/api";
 import { Checkbox, NumberField, SelectField } from "@/shared/console/components/field";
 import { RuleFields } from "@/shared/console/components/rule-fields";
@@ -41,9 +42,9 @@ export function ChecksSection() {
       )}
       <div className="grid">
         <QuestionTimes trials={design.at("questions_after")} />
-        <NumberField label="Time to answer (s)" {...neededNumber(design.at("question_s"))} />
+        <NumberField label={FIELD_LABELS.question_s} {...neededNumber(design.at("question_s"))} />
         <NumberField
-          label="Points for a right answer"
+          label={FIELD_LABELS.points_per_question}
           {...neededNumber(design.at("points_per_question"))}
         />
       </div>
@@ -67,7 +68,7 @@ function QuestionTimes({ trials }: { trials: Binding<number[] | null> }) {
   return (
     <>
       <SelectField
-        label="Ask them"
+        label={FIELD_LABELS.questions_after}
         options={TIMES}
         value={time}
         onChange={(chosen) => {

@@ -1,3 +1,4 @@
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { FieldGroup, TextField } from "@/shared/console/components/field";
 
 import { slugOf } from "../draft/design";
@@ -26,7 +27,7 @@ export function MethodSection() {
           onChange={retitle}
         />
         <TextField
-          label="Short name"
+          label={FIELD_LABELS.slug}
           hint="Part of the study’s links."
           autoCapitalize="none"
           {...design.at("slug").field}

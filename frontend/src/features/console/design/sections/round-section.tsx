@@ -1,3 +1,4 @@
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { Checkbox, NumberField } from "@/shared/console/components/field";
 
 import { useEditing } from "../editing";
@@ -14,7 +15,7 @@ export function RoundSection() {
       <WrittenRound />
       <StepSettings />
       <PhotoPicker
-        label="Practice photos"
+        label={FIELD_LABELS.training}
         hint="Shown first, to learn the task. They are not rated again."
         {...design.at("training").field}
       />
@@ -26,24 +27,24 @@ export function RoundSection() {
       <h3>Who may play, and when</h3>
       <div className="grid">
         <NumberField
-          label="Hours between rounds"
+          label={FIELD_LABELS.round_gap_h}
           hint="For the same person."
           {...neededNumber(design.at("round_gap_h"))}
         />
         <NumberField
-          label="Give up on a round after (s)"
+          label={FIELD_LABELS.round_timeout_s}
           hint={schemas.design.properties?.round_timeout_s?.description}
           {...design.at("round_timeout_s").field}
         />
         <NumberField
-          label="Most players at once"
+          label={FIELD_LABELS.max_active_players}
           placeholder="No limit"
           {...design.at("max_active_players").field}
         />
-        <NumberField label="Least screen width (px)" {...neededNumber(devices.at("min_width"))} />
-        <NumberField label="Least screen height (px)" {...neededNumber(devices.at("min_height"))} />
+        <NumberField label={FIELD_LABELS.min_width} {...neededNumber(devices.at("min_width"))} />
+        <NumberField label={FIELD_LABELS.min_height} {...neededNumber(devices.at("min_height"))} />
       </div>
-      <Checkbox label="Allow phones" {...devices.at("phones").field} />
+      <Checkbox label={FIELD_LABELS.phones} {...devices.at("phones").field} />
     </Section>
   );
 }

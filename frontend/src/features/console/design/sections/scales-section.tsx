@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { Button, IconButton } from "@/shared/console/components/button";
 import { FieldGroup, NumberField, SelectField, TextField } from "@/shared/console/components/field";
 
@@ -34,7 +35,11 @@ export function ScalesSection() {
   return (
     <Section name="scales">
       {method.settings.includes("prompt") && (
-        <TextField label="Question" hint={USUAL} {...optionalText(design.at("prompt"))} />
+        <TextField
+          label={FIELD_LABELS.prompt}
+          hint={USUAL}
+          {...optionalText(design.at("prompt"))}
+        />
       )}
       {(rated || scales.value.length > 1) &&
         items(scales).map(({ item, remove }, index, all) => (
@@ -95,7 +100,7 @@ function ScaleFields({ scale, onRemove }: { scale: Binding<Scale>; onRemove?: ()
       <div className="grid narrow">
         <TextField label="Name in your data" {...scale.at("name").field} />
         <NumberField label="Points" {...neededNumber(scale.at("points"))} onChange={repoint} />
-        <NumberField label="Lowest score" {...neededNumber(scale.at("low"))} />
+        <NumberField label={FIELD_LABELS.low} {...neededNumber(scale.at("low"))} />
         <SelectField label="Labels" options={LABELLINGS} value={labelling} onChange={relabel} />
       </div>
       {labels && (

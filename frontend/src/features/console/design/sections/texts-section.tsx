@@ -1,3 +1,4 @@
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { Checkboxes } from "@/shared/console/components/checkboxes";
 import { SelectField, TextArea } from "@/shared/console/components/field";
 import { labelled } from "@/shared/console/lists";
@@ -41,7 +42,7 @@ export function TextsSection() {
         {...design.at("consent").field}
       />
       <TextArea
-        label="About the study"
+        label={FIELD_LABELS.about}
         hint="Optional. Shown before joining, and when the link is shared."
         {...optionalText(design.at("about"))}
       />
@@ -52,14 +53,15 @@ export function TextsSection() {
       />
       <div className="grid">
         <SelectField
-          label="Language of the game"
+          label={FIELD_LABELS.language}
           hint="Your own texts are not translated."
           options={languages}
           {...language}
         />
       </div>
       <Checkboxes
-        label="Ask at the end"
+        label="Questionnaire"
+        hint="Asked once. In the usual order, it ends a person’s first round."
         options={labelled(QUESTIONNAIRE)}
         {...design.at("questionnaire").field}
       />

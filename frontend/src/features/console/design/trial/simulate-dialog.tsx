@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { call, fieldError, rating } from "@/shared/console/api";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { FieldGroup, NumberField, Slider } from "@/shared/console/components/field";
@@ -41,7 +42,7 @@ export function SimulateDialog({ onClose }: { onClose: () => void }) {
           <>
             <div className="grid narrow">
               <NumberField
-                label="People"
+                label={FIELD_LABELS.players}
                 hint="It stops sooner once the quota is full."
                 {...neededNumber(form.at("players"))}
               />

@@ -1,3 +1,4 @@
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { Card } from "@/shared/console/components/card";
 import { NumberField, SelectField } from "@/shared/console/components/field";
 import { useTabState } from "@/shared/console/workbench/tab-state";
@@ -41,35 +42,31 @@ export function SetupCard() {
           onChange={(layout) => change({ layout: layout || undefined })}
         />
         <NumberField
-          label="Screen width (pixels)"
+          label={FIELD_LABELS.screen_width}
           placeholder={AS_RECORDED}
           {...bound("screen_width", "screen_height")}
         />
         <NumberField
-          label="Screen height (pixels)"
+          label={FIELD_LABELS.screen_height}
           placeholder={AS_RECORDED}
           {...bound("screen_height", "screen_width")}
         />
-        <NumberField label="Screen diagonal (inches)" {...bound("diagonal_in", "distance_cm")} />
-        <NumberField label="Viewing distance (cm)" {...bound("distance_cm", "diagonal_in")} />
+        <NumberField label={FIELD_LABELS.diagonal_in} {...bound("diagonal_in", "distance_cm")} />
+        <NumberField label={FIELD_LABELS.distance_cm} {...bound("distance_cm", "diagonal_in")} />
         <NumberField label="Pixels per degree" {...bound("pixels_per_degree")} />
       </div>
       <details>
         <summary>How the maps are made</summary>
         <div className="grid wide">
+          <NumberField label={FIELD_LABELS.sigma_deg} placeholder="2" {...bound("sigma_deg")} />
           <NumberField
-            label="Spread of a fixation, σ (degrees)"
-            placeholder="2"
-            {...bound("sigma_deg")}
-          />
-          <NumberField
-            label="Shortest fixation (ms)"
+            label={FIELD_LABELS.min_duration_ms}
             placeholder="100"
             hint="Scoring a model uses every fixation, unless you set this."
             {...bound("min_duration_ms")}
           />
           <NumberField
-            label="Threshold of a region (0 to 1)"
+            label={FIELD_LABELS.region_share}
             placeholder="0.333"
             hint="A share of the highest peak over all the photos."
             {...bound("region_share")}

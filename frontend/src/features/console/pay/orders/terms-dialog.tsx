@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { call, fieldError, rating, type RatingTypes } from "@/shared/console/api";
 import { FormDialog } from "@/shared/console/components/dialog";
 import { Checkbox, NumberField, SelectField, TextArea } from "@/shared/console/components/field";
@@ -120,7 +121,7 @@ function RefillTerms(props: Props<"refill">) {
       onClose={props.onClose}
     >
       <NumberField
-        label="Places to add"
+        label={FIELD_LABELS.places}
         hint="Leave it empty for what the quota still needs, at the loss rate so far."
         value={places}
         onChange={setPlaces}
@@ -154,7 +155,7 @@ function RefusalTerms(props: Props<"refusal">) {
         <>
           <p>A refusal harms a worker’s record. You need none to leave their ratings out.</p>
           <SelectField
-            label="Reason"
+            label={FIELD_LABELS.ground}
             hint="Only those that the recruiter allows and this round bears out."
             options={entry.grounds.map((value) => ({ value, label: GROUNDS[value] }))}
             value={ground}

@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { FIELD_LABELS } from "@/shared/console/field-labels";
 import { fieldError, rating, type RatingTypes } from "@/shared/console/api";
 import { Button } from "@/shared/console/components/button";
 import { CopyField } from "@/shared/console/components/copy-field";
@@ -66,7 +67,7 @@ function EndpointDialog(props: { onAdded: (secret: string) => void; onClose: () 
       {(error) => (
         <>
           <TextField
-            label="Address"
+            label={FIELD_LABELS.url}
             hint="A public one, starting with https://."
             required
             value={url}
