@@ -83,6 +83,18 @@ def test_another_studys_snapshot_is_refused(site, study, new_page):
     expect(page.get_by_text("No ratings yet")).to_be_visible()
 
 
+def test_a_dataset_that_a_colleague_deletes_leaves_the_page(site, new_page):
+    id = upload(site, b"rater,stimulus,score\nann,a,1\nann,b,2\nbo,a,3\n")
+    page = sign_in(new_page(), site, f"datasets/{id}/raters")
+    expect(button(page, "ann")).to_be_visible()
+    site.api.delete(f"/analysis/datasets/{id}").raise_for_status()
+
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
+    expect(page.get_by_role("alert")).to_contain_text("These results are no longer kept")
+    button(page, "Update").click()
+    expect(page.get_by_text("No dataset has this address")).to_be_visible()
+
+
 def test_an_edit_from_a_stale_page_is_refused_and_keeps_what_was_typed(site, new_page, tmp_path):
     id = upload(site, b"rater,stimulus,score,mark\nann,a,1,5\nann,b,2,4\nbo,a,3,3\n")
     route = f"/analysis/datasets/{id}"

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import type { Middleware } from "openapi-fetch";
 import { type ReactNode, useEffect, useState } from "react";
 
-import { analysis, hasCode } from "@/shared/console/api";
+import { analysis, hasCode, hasStatus } from "@/shared/console/api";
 import { Button, type ButtonProps } from "@/shared/console/components/button";
 import { ErrorNotice, Notice } from "@/shared/console/components/notice";
 import { Empty } from "@/shared/console/components/states";
@@ -17,20 +17,20 @@ const GONE = 410;
 export function Pinned({ behind, children }: { behind?: boolean; children: ReactNode }) {
   const { dataset, study } = useSubject();
   const [gone, setGone] = useGone(dataset.version);
-  const { data: current = dataset } = useQuery({
+  const { data: current = dataset, error } = useQuery({
     queryKey: ["current-version", dataset.id, dataset.version],
     queryFn: () => getDataset(dataset.id),
     refetchInterval: 15_000,
     gcTime: 0,
   });
-  if (gone) {
+  if (gone || hasStatus(error, 404)) {
     return (
       <div className="card" role="alert">
         <Empty
           title="These results are no longer kept"
           action={<UpdateButton variant="primary" onUpdated={() => setGone("")} />}
         >
-          Newer ones have replaced them, or someone’s answers were erased.
+          They were replaced or deleted, or someone’s answers were erased.
         </Empty>
       </div>
     );
