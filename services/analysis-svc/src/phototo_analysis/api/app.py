@@ -48,6 +48,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 async def _keep_tidy(store: Store) -> None:
     """Every replica does, and any number may at once."""
     while True:
+        store.memory.expire()
         try:
             await asyncio.to_thread(store.catalogue.tidy)
         except Exception:

@@ -62,6 +62,11 @@ class Memory:
             for key in [key for key in self._loaded if key[0] == id and key[1] != but]:
                 self._loaded.pop(key, None)
 
+    def expire(self) -> None:
+        """Otherwise an idle replica would hold on to people whom another has erased."""
+        with self._lock:
+            self._loaded.expire()
+
 
 class Store:
     def __init__(self, blobs: Blobs) -> None:
