@@ -15,7 +15,7 @@ ROWS = {
     "Stimuli and the": "rating.api.operation:FILES",
     "Any other request": "common.web.throttle:PUBLIC",
     "Any route": "common.web.edge:DEFAULT_BODY_LIMIT",
-    "A study, its": "rating.studies.routes:STUDY_BYTES",
+    "A study, its": "rating.studies.schemas:STUDY_BYTES",
     "A photo's file": "imaging.photos:MAX_FILE_BYTES",
     "Pixels": "imaging.decode:MAX_PIXELS,MAX_SIDE",
     "A contact sheet": "imaging.sheet:MAX_ROWS,MAX_CELLS",
