@@ -124,6 +124,17 @@ def test_an_erasure_keeps_the_attributes_of_people_who_are_yet_to_rate(api, sett
     assert b"poet" not in stored_bytes(settings)
 
 
+def test_an_erasure_reaches_someone_in_an_upload_who_gave_no_score(api, settings):
+    table = b"rater,stimulus,score,remark\nann,a,1,\nann,b,2,\nleaver,a,,ill today\n"
+    route = f"/datasets/{api.post('/datasets', content=table).json()['id']}"
+
+    api.delete(f"{route}/raters/nobody").raise_for_status()
+    assert b"ill today" in stored_bytes(settings)
+    api.delete(f"{route}/raters/leaver").raise_for_status()
+    assert b"ill today" not in stored_bytes(settings)
+    assert api.get(route).json()["n_ratings"] == 2
+
+
 def test_nobody_gets_the_attributes_of_someone_whose_id_ends_alike(api):
     ids = pl.col("rater").replace({"r0": "2023/044", "leaver": "2023/045"})
     put(api, snapshot(STUDY.with_columns(ids)))

@@ -6,12 +6,13 @@ import polars as pl
 
 from phototo_analysis.dataset import Subject
 from phototo_analysis.reading.attributes import without_raters
-from phototo_analysis.reading.columns import ColumnMapping
+from phototo_analysis.reading.columns import ColumnMapping, labels
 from phototo_analysis.reading.own import as_own_table
 from phototo_analysis.store.drafts import Draft, publish
 from phototo_analysis.store.manifest import Files, Manifest, Version
-from phototo_analysis.store.views import Store
+from phototo_analysis.store.views import Store, View
 from phototo_common.tables import read_table, write_table
+from phototo_common.tables.names import column
 
 
 def erase_raters(store: Store, id: str, raters: Set[str]) -> None:
@@ -33,7 +34,7 @@ def _version_without(draft: Draft, raters: Set[str]) -> Version:
 def _files_without(draft: Draft, raters: Set[str]) -> Files:
     files, dataset = draft.current.files, draft.current.dataset()
     present = set(dataset.rater_table["rater"])
-    if present & raters:
+    if present & raters or _named_in_file(draft.current) & raters:
         rows = dataset.frame.filter(~pl.col("rater").is_in(list(raters)))
         source = draft.put_file(as_own_table(dataset, rows))
         files = files.model_copy(update={"source": source, "mapping": ColumnMapping()})
@@ -48,3 +49,12 @@ def _files_without(draft: Draft, raters: Set[str]) -> Files:
                 key = draft.put_file(write_table(rest, "parquet"))
         attachments.append((what, key))
     return files.model_copy(update={"attachments": attachments})
+
+
+def _named_in_file(view: View) -> set[str]:
+    """Also those whose scores are all empty, who are in the file but not in the dataset."""
+    name = view.described.reading.columns.get("rater")
+    if view.described.snapshot or name is None:
+        return set()
+    table = read_table(view.source())
+    return set(labels(column(table, name)).drop_nulls()) if name in table.columns else set()
