@@ -171,16 +171,22 @@ def mark(
 
 def complete(connection: Connection, order: Record, lines: Sequence[Record]) -> None:
     mark(connection, lines, "done")
-    for line in (line for line in lines if line.entry_id):
-        decided = {"entry": line.entry_id, "decided_at": time.time()}
-        if order.kind == "refusal":
-            undecided = _DECIDE.where(ledger.c.decision.is_(None))
-            connection.execute(undecided, decided | {"decision": "refused"})
-        elif order.kind == "approval" or line.pay:
-            connection.execute(_DECIDE, decided | {"decision": "approved", "pay": line.pay})
-        if line.bonus:
-            added = {"total": line.bonus_before + line.bonus, "fee": line.bonus_fee}
-            connection.execute(_ADD_BONUS, added | {"entry": line.entry_id})
+    now, paid = time.time(), [line for line in lines if line.entry_id]
+    decided = {"decided_at": now, "decision": "refused" if order.kind == "refusal" else "approved"}
+    if order.kind == "refusal":
+        statement = _DECIDE.where(ledger.c.decision.is_(None))
+        decisions = [decided | {"entry": line.entry_id} for line in paid]
+    else:
+        statement, settled = _DECIDE, [x for x in paid if order.kind == "approval" or x.pay]
+        decisions = [decided | {"entry": line.entry_id, "pay": line.pay} for line in settled]
+    bonuses = [
+        {"entry": line.entry_id, "total": line.bonus_before + line.bonus, "fee": line.bonus_fee}
+        for line in paid
+        if line.bonus
+    ]
+    for change, rows in ((statement, decisions), (_ADD_BONUS, bonuses)):
+        if rows:
+            connection.execute(change, rows)
 
 
 async def sweep_quotes(context: Context) -> None:
