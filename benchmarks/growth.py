@@ -3,6 +3,7 @@
 One player at a time is timed while a study holds about a thousand ratings. Then its rows
 are copied in the database until there are a million ratings, and the timing is repeated. The
 figures are medians, in ms. Exports are timed at a million, with the server's peak memory.
+Last, joins go round 30 active studies, and then round 50.
 """
 
 import asyncio
@@ -69,6 +70,23 @@ async def time_requests(study):
     return {kind: timings.percentile(50, kind) for kind in KINDS}
 
 
+async def join_ms(studies):
+    timings = Timings()
+    async with client() as http:
+        for study in studies * 8:
+            url = f"{study.server.url}/api{study.path}/sessions"
+            await timings.of("join", call(http, "POST", url, json={"source": "volunteers"}))
+    return timings.percentile(50)
+
+
+def among_studies(server):
+    studies = [thesis_study(server, photos=20) for _ in range(50)]
+    for study in studies:
+        eventually(lambda s=study: s.get()["stimuli_measured"] == s.get()["stimuli"], 600)
+    few, many = (asyncio.run(join_ms(studies[:count])) for count in (30, 50))
+    return f"{few:.2f} | {many:.2f} | {many / few:.2f}"
+
+
 def export(study, suffix):
     pid = study.server.process.pid
     before, start = resident_mb(pid), time.perf_counter()
@@ -107,6 +125,7 @@ def main():
                     print(
                         f"| {name} | export as {suffix} | | {export(study, suffix)} | |", flush=True
                     )
+                print(f"| {name} | join, with 30 and with 50 studies | {among_studies(server)} |")
 
 
 if __name__ == "__main__":

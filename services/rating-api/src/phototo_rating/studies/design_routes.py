@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Response
 from pydantic import Field
 
+from phototo_common.tables import read_table
 from phototo_common.web.access import Reader
 from phototo_common.web.files import RAW_BODY, Upload
 from phototo_common.yaml_fields import read_fields
@@ -16,7 +17,7 @@ from phototo_rating.studies import checks
 from phototo_rating.studies.catalogue import contents_of
 from phototo_rating.studies.design import Design
 from phototo_rating.studies.note_matching import match_names
-from phototo_rating.studies.photo_notes import read_notes
+from phototo_rating.studies.photo_notes import notes_in
 from phototo_rating.studies.schemas import MAX_STIMULI, STUDY_BYTES, Outline, PhotoNote, StudyCheck
 from phototo_rating.studies.study_file import StudyFile, read_design, to_study
 
@@ -63,7 +64,7 @@ async def read_whole_study_file(_: Reader, file: Upload) -> Response:
 @router.post("/photo-notes", response_model=list[PhotoNote], **FILE)
 async def read_photo_notes(_: Reader, file: Upload) -> Response:
     """A photos.csv as notes."""
-    return await reply_apart(read_notes, file)
+    return await reply_apart(_notes, file)
 
 
 @router.post("/study-checks", max_body_size=STUDY_BYTES)
@@ -86,6 +87,10 @@ async def make_catalogue(
 
 def _study_file(file: bytes) -> StudyFile:
     return to_study(read_fields(file))
+
+
+def _notes(file: bytes) -> list[PhotoNote]:
+    return notes_in(read_table(file))
 
 
 def _outlined(body: bytes) -> tuple[Design, Outline]:
