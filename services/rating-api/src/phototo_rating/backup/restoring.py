@@ -61,7 +61,7 @@ async def restore(
         # First, so that a restore which is cut short and run again still knows them.
         for tombstone in since.withdrawn - tombstones.stored(blobs):
             tombstones.put(blobs, tombstone)
-        async with opening.operated(settings) as db:
+        async with opening.open_for_command(settings) as db:
             restored = await db.write(_replace_tables, archive, manifest, since, replace)
         for key, entry in manifest.blobs.items():
             blobs.put(key, archive.read(entry))

@@ -15,7 +15,7 @@ from phototo_rating.keys import Keys, load_keys
 from phototo_rating.payments import safeguards
 from phototo_rating.play import tombstones, withdrawal
 from phototo_rating.settings import RatingSettings
-from phototo_rating.storage.opening import has_database, known_revision, migrate, operated
+from phototo_rating.storage.opening import has_database, known_revision, migrate, open_for_command
 from phototo_rating.tables.access import tokens
 from phototo_rating.tables.facebook import profiles
 from phototo_rating.tables.play import participants
@@ -42,7 +42,7 @@ class Since:
         with suppress(NotFound):
             self.grants.append(Grants.model_validate_json(blobs.get(GRANTS_KEY)))
         if has_database(live):
-            async with operated(live) as db:
+            async with open_for_command(live) as db:
                 await db.write(self._read)
 
     def _read(self, connection: Connection) -> None:

@@ -17,7 +17,7 @@ from phototo_common.tokens import GRANTS_KEY
 from phototo_rating.backup import rows
 from phototo_rating.backup.archive import MANIFEST, Manifest, StoredTable, table_entry
 from phototo_rating.settings import RatingSettings
-from phototo_rating.storage.opening import has_database, known_revision, operated
+from phototo_rating.storage.opening import has_database, known_revision, open_for_command
 
 PASSES = 20
 
@@ -44,7 +44,7 @@ async def _fill(settings: RatingSettings, archive: ZipFile) -> Manifest:
     copier = _BlobCopier(Blobs(settings), archive)
     copier.copy_changes()
     made_at = datetime.now(UTC)
-    async with operated(settings) as db:
+    async with open_for_command(settings) as db:
         revision, tables = await db.read(_dump_snapshot, archive)
     if all(copier.copy_changes() for _ in range(PASSES)):
         raise Unavailable("The datasets kept changing while they were copied. Try again.")

@@ -38,7 +38,7 @@ def open_database(settings: RatingSettings) -> Database:
 
 
 @asynccontextmanager
-async def operated(settings: RatingSettings) -> AsyncIterator[Database]:
+async def open_for_command(settings: RatingSettings) -> AsyncIterator[Database]:
     """The database for a command, whose user is told the cause of a failure."""
     try:
         async with aclosing(open_database(settings)) as db:
@@ -57,7 +57,7 @@ def has_database(settings: RatingSettings) -> bool:
 async def is_in_use(settings: RatingSettings) -> bool:
     """Whether a server has the database open."""
     if settings.database_url:
-        async with operated(settings) as db:
+        async with open_for_command(settings) as db:
             return bool(await db.read(lambda connection: connection.scalar(_OTHER_CONNECTIONS)))
     if not has_database(settings):
         return False
@@ -98,7 +98,7 @@ def migrate(connection: Connection) -> None:
 
 
 async def prepare_database(settings: RatingSettings) -> None:
-    async with operated(settings) as db:
+    async with open_for_command(settings) as db:
         await db.write(migrate)
 
 
