@@ -53,6 +53,13 @@ def test_a_round_that_is_written_out_is_played_in_its_order_with_its_settings(se
     assert study.get("/progress")["sources"][0]["rounds_needed"] == 59
 
 
+def test_players_are_told_the_length_that_a_block_sets(server):
+    blocks = [OPENING, {"steps": ["trial"], "settings": {"trials_per_round": 2}}]
+    study = server.study(photos=2, round=blocks)
+
+    assert study.get("/sources/volunteers")["trials_per_round"] == 2
+
+
 def test_the_crowd_plays_a_round_that_is_written_out(server):
     study = server.study(4, draft=True, round=WRITTEN_OUT, scales=SCALES, trials_per_round=2)
 
@@ -114,6 +121,15 @@ def test_the_manuals_long_form_is_the_round_that_method_stands_for():
 )
 def test_a_design_that_could_not_be_played_or_analysed_names_its_fault(fields, field, message):
     assert any(f.field == field and message in f.message for f in design(**fields).faults())
+
+
+def test_a_round_that_is_written_out_may_not_drop_what_the_study_gives():
+    blocks = [OPENING, {"steps": ["instructions", "trial"]}]
+    given = design(round=blocks, instructions="Look.", verification=VERIFICATION, break_every=2)
+    lab = design(round=blocks, method="single-stimulus", form="lab")  # Its breaks are a default.
+
+    assert [fault.field for fault in given.faults()] == ["verification", "break_every"]
+    assert list(lab.faults()) == []
 
 
 def test_a_blocks_setting_is_checked_like_the_studys():

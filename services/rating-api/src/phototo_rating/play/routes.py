@@ -130,7 +130,8 @@ async def get_about(context: Ctx, study: VisibleStudy, name: Slug) -> About:
     link = context.settings.link(f"/play/{design.slug}/{shared[0]}") if shared else None
     way_out = source.error_exit(context.settings)
     return About(
-        **design.model_dump(include=set(About.model_fields)),
+        **design.model_dump(include=set(About.model_fields) - {"trials_per_round"}),
+        trials_per_round=max(p.settings.trials_per_round for p in study.parts if p.has_trials),
         state=study.state,
         paid=source.paid,
         credited=source.credited,

@@ -75,6 +75,17 @@ def faults(
             yield FieldError(f"round.{number}.{field}", message)
 
 
+def unused(
+    blocks: Sequence[Block], study: Settings, implied: Sequence[str]
+) -> Iterator[FieldError]:
+    """What a researcher gave for a step that their round leaves out."""
+    listed = {*steps.METHODS, *(name for block in blocks for name in block.steps)}
+    for kind in (kind for name, kind in steps.KINDS.items() if name not in listed):
+        for name, field in kind.settings.model_fields.items():
+            if getattr(study, name) and not (field.default or name in implied):
+                yield FieldError(name, f"The round has no “{kind.name}”. List it, or remove this.")
+
+
 def _block_faults(
     block: Block, method: AnyMethod, scales: Sequence[str]
 ) -> Iterator[tuple[str, str]]:

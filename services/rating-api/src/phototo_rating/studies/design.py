@@ -207,6 +207,7 @@ class Design(Settings, _Heading):
         if self.round:
             names = [scale.name for scale in self.scales]
             yield from blocks.faults(self.round, METHODS[self.method], names)
+            yield from blocks.unused(self.round, self, self.implied_fields())
         for number, (block, part) in enumerate(zip(self.blocks, self.parts(), strict=True)):
             if part.has_trials and (self.round or number == 1):  # The usual ones are alike.
                 for name, message in self._length_faults(part.settings):
