@@ -1,29 +1,11 @@
 import asyncio
-from contextlib import aclosing
 
-import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import insert, select
 
-from phototo_rating.settings import RatingSettings
-from phototo_rating.storage.opening import migrate, open_database
 from phototo_rating.tables import metadata
 from phototo_rating.tables.access import server_secrets
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def with_database(request, tmp_path):
-    url = (
-        request.getfixturevalue("postgres").new_database() if request.param == "postgres" else None
-    )
-
-    async def run(use):
-        async with aclosing(open_database(RatingSettings(data=tmp_path, database_url=url))) as db:
-            await db.write(migrate)
-            return await use(db)
-
-    return lambda use: asyncio.run(run(use))
 
 
 def test_the_migrations_build_the_declared_tables(with_database):

@@ -27,6 +27,11 @@ def seconds_since(moment: float) -> float:
     return max(time.time() - moment, 0)
 
 
+def is_ahead(moment: float) -> bool:
+    """Whether it was noted before the clock was set back."""
+    return moment > time.time() + TOLERANCE_S
+
+
 def horizon(lease_s: float) -> float:
     """A sign of life from after this moment is void: it was given before the clock was set back.
 

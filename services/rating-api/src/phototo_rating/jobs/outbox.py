@@ -111,7 +111,6 @@ def enqueue(
     again = {
         "run_at": case((jobs.c.run_at < row["run_at"], jobs.c.run_at), else_=row["run_at"]),
         "state": case((running, "running"), else_="waiting"),
-        "faults": case((jobs.c.state == "failed", 0), else_=jobs.c.faults),
         "error": null(),
     }
     merging = upsert(connection, jobs).on_conflict_do_update(index_elements=["key"], set_=again)
@@ -130,7 +129,7 @@ def is_pending(kind: Work, study_id: ColumnElement[int]) -> Exists:
 def revive(connection: Connection, /, **which: int) -> int:
     failed = update(jobs).filter_by(state="failed", **which)
     now = time.time()
-    revived = failed.values(state="waiting", run_at=now, set_at=now, faults=0, error=null())
+    revived = failed.values(state="waiting", run_at=now, set_at=now, error=null())
     return connection.execute(revived).rowcount
 
 
@@ -168,15 +167,18 @@ def release(connection: Connection, job: Job) -> None:
 def fail(connection: Connection, job: Job, problem: Problem) -> None:
     """An outage is waited out, however long. Bad input is final. The rest gets a few tries."""
     now, faults = time.time(), job.faults - (problem.code == Unavailable.code)
-    is_final = faults >= MOST_FAULTS or isinstance(problem, BadInput)
     failed = _own(job).values(
-        state="failed" if is_final else "waiting",
+        state="waiting",
         lease=None,
         run_at=now + min(2 ** min(job.attempts, 10) / 2, LONGEST_RETRY_S),
         set_at=now,
         faults=faults,
         error={"status": problem.status, "detail": problem.detail, "code": problem.code},
     )
+    if faults >= MOST_FAULTS or isinstance(problem, BadInput):
+        # Whoever asked for it during this attempt may have brought what it lacked, or new work.
+        state = case((jobs.c.run_at.is_(None), "failed"), else_="waiting")
+        failed = failed.values(state=state, faults=0)
     connection.execute(failed)
 
 

@@ -27,7 +27,8 @@ def discard_some_sessions(connection: Connection, study_id: int) -> bool:
     """Returns whether it may have left any. The quotas follow, so that it can stop anywhere."""
     played = select(rounds.c.id, rounds.c.done_step - rounds.c.first_step).join(participants)
     some = played.where(participants.c.study_id == study_id).limit(ROUNDS_A_WRITE)
-    if found := connection.execute(some).all():
+    # Their players first, as an answer does, or the two would deadlock.
+    if found := connection.execute(some.with_for_update(of=participants)).all():
         steps_before = accumulate((steps for _, steps in found), initial=0)
         ids = [row.id for row, n in zip(found, steps_before, strict=False) if n < ROWS_A_WRITE]
         places.give_back(connection, study_id, rounds.c.id.in_(ids))

@@ -17,7 +17,7 @@ from phototo_rating.outside.calls import OutsideFailure
 from phototo_rating.outside.inbox import Outcome
 from phototo_rating.outside.prolific import EVENT, to_work
 from phototo_rating.payments.accounts import ledger_source
-from phototo_rating.payments.reconciling import note, record_works
+from phototo_rating.payments.reconciling import last_read_at, note, record_works
 from phototo_rating.play.ledger import Entry
 from phototo_rating.sources.prolific import ProlificSource
 from phototo_rating.storage.database import upsert
@@ -103,7 +103,7 @@ async def react(context: Context, event: dict[str, Any]) -> Outcome:
 async def _take_its_word(context: Context, entry: Entry, event: dict[str, Any]) -> Outcome:
     """Without a token. A retry may be signed anew, so its time orders only within a stage."""
     work = to_work(entry.reference, entry.person, event["status"] or "UNKNOWN")
-    sent_at, known_at = min(event["sent_at"], time.time()), entry.read_at or 0
+    sent_at, known_at = min(event["sent_at"], time.time()), last_read_at(entry)
     if (STAGES[work.standing], sent_at) < (STAGES[entry.standing], known_at):
         return Outcome(f"Row {entry.id} of the ledger has later news.", entry.study_id)
     await context.db.write(record_works, entry.study_id, {entry.id: work}, max(sent_at, known_at))

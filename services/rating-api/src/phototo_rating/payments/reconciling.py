@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
+from phototo_rating import clock
 from phototo_rating.assignment import leases
 from phototo_rating.context import Context
 from phototo_rating.jobs.outbox import Job
@@ -116,6 +117,11 @@ def record_works(
     _record(connection, study_id, pairs, None, read_at)
 
 
+def last_read_at(entry: Entry) -> float:
+    """0 where no new reading could be compared with it."""
+    return 0 if entry.read_at is None or clock.is_ahead(entry.read_at) else float(entry.read_at)
+
+
 def note(connection: Connection, study_id: int, source: str, learnt: Mapping[str, Any]) -> None:
     if blueprint.lock(connection, study_id) is not None:
         row = upsert(connection, readings).values(study_id=study_id, source=source, **learnt)
@@ -181,7 +187,7 @@ def _record(
     changed = [
         (entry, columns)
         for entry, work in pairs
-        if read_at >= (entry.read_at or 0)
+        if read_at >= last_read_at(entry)
         and not (columns := _columns(entry, work, price)).items() <= entry._mapping.items()
     ]
     # Rounds before ledger rows, as a finishing round takes them, or the two could deadlock.

@@ -1,13 +1,14 @@
 """The one job that writes to a study's datasets, so that no push can overtake an erasure."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 import polars as pl
 from anyio import to_thread
 from sqlalchemy import Connection, delete, select, update
 
-from phototo_common.errors import NotFound
+from phototo_common.errors import NotFound, Problem
 from phototo_rating.context import Context
 from phototo_rating.jobs.outbox import Job
 from phototo_rating.results.export import as_parquet, whole_table
@@ -20,13 +21,25 @@ from phototo_rating.tables.results import erasures, snapshots
 async def update_datasets(context: Context, job: Job) -> None:
     """Each piece is noted once it is done, so after a kill it is merely done again."""
     waiting = select(erasures).filter_by(study_id=job.study_id).order_by(erasures.c.id)
-    for erasure in await context.db.read(lambda connection: connection.execute(waiting).all()):
-        await _erase(context, erasure)
+    await _erase_all(context, await context.db.read(lambda each: each.execute(waiting).all()))
     due = select(snapshots).filter_by(study_id=job.study_id).where(IS_DUE)
     for snapshot in await context.db.read(lambda connection: connection.execute(due).all()):
         async with context.pushing:
             if study := await context.db.read(blueprint.current, job.study_id):
                 await _push(context, study, snapshot)
+
+
+async def _erase_all(context: Context, waiting: Sequence[Stored]) -> None:
+    """A dataset that cannot be changed keeps nobody in the others."""
+    problems: dict[str, Problem] = {}
+    for erasure in waiting:
+        try:
+            if erasure.dataset not in problems or erasure.rater is None:
+                await _erase(context, erasure)
+        except Problem as problem:
+            problems[erasure.dataset] = problem
+    if problems:
+        raise next(iter(problems.values()))
 
 
 async def _erase(context: Context, erasure: Stored) -> None:

@@ -64,6 +64,7 @@ async def freeze(context: Context, study_id: int) -> Snapshot:
 
 async def refresh_stale(context: Context) -> None:
     def ask(connection: Connection, study_id: int) -> None:
+        blueprint.lock(connection, study_id)  # Or a deletion could miss the dataset that it begins.
         connection.execute(_ASK.filter_by(study_id=study_id))
         outbox.enqueue_if_absent(connection, Work.UPDATE_DATASETS, study_id)
 

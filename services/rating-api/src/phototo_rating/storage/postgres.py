@@ -8,7 +8,7 @@ from threading import Thread
 from typing import Any
 
 import asyncpg
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
@@ -80,7 +80,7 @@ async def _run(
     try:
         async with opening as connection:
             return await connection.run_sync(work, *args, **kwargs)
-    except IntegrityError:
+    except (IntegrityError, DataError):  # No outage: trying again would not help.
         raise
     except (DBAPIError, PoolTimeout, OSError, asyncpg.PostgresError) as error:
         raise Unavailable(UNAVAILABLE) from error

@@ -11,6 +11,7 @@ endpoints = Table(
     Column("events", JSON, nullable=False),
     Column("secret", Text, nullable=False),
     Column("enabled", Boolean, nullable=False),
+    Column("rests_since", Double, nullable=False, server_default="0"),
     Column("rests_until", Double, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )

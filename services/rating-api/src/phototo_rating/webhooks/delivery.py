@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 from standardwebhooks import Webhook
 
 from phototo_common.errors import BadInput
+from phototo_rating import clock
 from phototo_rating.context import Context
 from phototo_rating.jobs.outbox import Job
 from phototo_rating.outside.addresses import guarded
@@ -46,14 +47,16 @@ def signed_headers(secret: str, message: str, body: str) -> dict[str, str]:
 
 async def deliver(context: Context, job: Job) -> None:
     named = (
-        select(deliveries, *endpoints.c["study_id", "url", "secret", "enabled", "rests_until"])
+        select(deliveries, *endpoints.c["study_id", "url", "secret", "enabled"])
+        .add_columns(*endpoints.c["rests_since", "rests_until"])
         .join(endpoints)
         .where(deliveries.c.message == job.payload["message"], deliveries.c.state == "waiting")
     )
     delivery = await context.db.read(lambda connection: connection.execute(named).first())
     if delivery is None:
         return
-    if (rest_s := delivery.rests_until - time.time()) > 0:
+    rest_s = delivery.rests_until - time.time()
+    if rest_s > 0 and not clock.is_ahead(delivery.rests_since):
         await context.db.write(schedule, delivery.study_id, delivery.message, rest_s)
         return
     attempt = await _attempt(delivery, context.settings)
@@ -126,7 +129,7 @@ def _record(
         schedule(connection, delivery.study_id, delivery.message, wait_s)
         if attempt.overloaded or attempt.retry_after_s:
             rest_s = max(min(wait_s, LONGEST_REST_S), attempt.retry_after_s)
-            connection.execute(endpoint.values(rests_until=now + rest_s))
+            connection.execute(endpoint.values(rests_since=now, rests_until=now + rest_s))
     if attempt.status == 410:
         connection.execute(endpoint.values(enabled=False))
     connection.execute(update(deliveries).filter_by(id=delivery.id).values(columns))

@@ -105,6 +105,7 @@ def _add_tables() -> None:
         ("snapshots", _required("changes", sa.Integer(), "0")),
         ("snapshots", sa.Column("asked", sa.Integer())),
         ("snapshots", sa.Column("pushed", sa.Integer())),
+        ("webhook_endpoints", _required("rests_since", sa.Double(), "0")),
         ("jobs", sa.Column("study_id", sa.Integer())),
         ("jobs", _required("state", sa.Text(), "waiting")),
         ("jobs", _required("set_at", sa.Double(), "0")),
@@ -230,8 +231,9 @@ def _convert_snapshots() -> None:
     snapshots = _table("snapshots")
     made = snapshots.c.made_at.is_not(None)
     # A live one may have been marked fresh by a refresh that was killed, so each is made again.
-    op.execute(snapshots.update().where(snapshots.c.live, made).values(changes=1, pushed=0))
-    op.execute(snapshots.update().where(snapshots.c.live, snapshots.c.stale).values(changes=1))
+    # If that was its first, it has a dataset all the same, which `asked` lets erasures reach.
+    op.execute(snapshots.update().where(snapshots.c.live).values(changes=1, asked=0))
+    op.execute(snapshots.update().where(snapshots.c.live, made).values(pushed=0))
     op.execute(snapshots.update().where(~snapshots.c.live, made).values(pushed=-1))
     for unmade in _all(sa.select(snapshots).where(~snapshots.c.live, ~made)):
         _erase(unmade["study_id"], unmade["dataset"], None)
