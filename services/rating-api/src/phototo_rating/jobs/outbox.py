@@ -90,7 +90,7 @@ _CLAIM = (
     .where(jobs.c.id == _OLDEST_IN_LANE.scalar_subquery())
     .values(state="running", run_at=null(), set_at=_NOW, lease=bindparam("token"))
     .values(attempts=jobs.c.attempts + 1, faults=jobs.c.faults + 1)
-    .returning(*jobs.c["id", "kind", "study_id", "payload", "lease", "attempts", "faults"])
+    .returning(*jobs.c["id", "study_id", "payload", "lease", "attempts", "faults"])
 )
 
 
@@ -141,7 +141,7 @@ def claim(connection: Connection, lane: Lane) -> Job | None:
     """If this process dies, the job is due again once its lease runs out."""
     wanted = {"work": lane[0].value, "study": lane[1], "token": secrets.token_hex(8)}
     row = connection.execute(_CLAIM, wanted | _moments()).first()
-    return Job(**row._asdict() | {"kind": lane[0]}) if row else None
+    return Job(kind=lane[0], **row._mapping) if row else None
 
 
 def renew(connection: Connection, job: Job) -> bool:
