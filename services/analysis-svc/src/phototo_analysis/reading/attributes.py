@@ -94,10 +94,10 @@ def _matching_rows(columns: Columns, known: pl.DataFrame, key: str) -> tuple[str
     name, wanted = max(product(given, map(labels, targets)), key=merit)
     # A row that names one of them exactly is not also taken for another, who is spelled alike.
     asked, rows = set(wanted.drop_nulls()), set(given[name].drop_nulls())
-    unclaimed = PhotoIndex.of_names(rows - asked)
+    unclaimed = PhotoIndex.of_names(sorted(rows - asked))
     meant = {
         each: each if each in rows else unclaimed.find(each)
-        for each in filter(indexes[name].fits, asked)
+        for each in filter(indexes[name].fits, sorted(asked))
     }
     wanted = wanted.replace_strict(meant, default=None, return_dtype=pl.String)
     places = pl.DataFrame({"key": given[name]}).with_row_index()
