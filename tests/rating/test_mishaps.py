@@ -22,7 +22,7 @@ from phototo_rating.tables.results import erasures
 from phototo_rating.tables.studies import studies
 from phototo_rating.tables.webhooks import deliveries, endpoints
 from phototo_rating.webhooks import delivery, outgoing
-from tests.server import ok
+from tests.server import ok, volunteers
 from tests.support import eventually
 
 LANE = (Work.UPDATE_DATASETS, 1)
@@ -123,3 +123,13 @@ def test_a_draft_opens_while_a_preview_stores_its_last_answer(server):
         finally:
             loop.run(answer.close())
         assert opening.result()["state"] == "open"
+
+
+def test_a_simulation_does_not_wait_for_a_round_that_was_left_halfway(server):
+    study = server.study(photos=1, draft=True, sources={"volunteers": volunteers(1)})
+    ok(study.request("POST", "/sessions", json={"source": "volunteers"}))
+
+    ok(study.request("POST", "/simulation", json={"players": 1}))
+
+    eventually(lambda: not study.get("/simulation")["running"], 120)
+    assert study.get("/progress")["sources"][0]["arrived"] == 2

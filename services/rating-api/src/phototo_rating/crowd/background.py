@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, true, update
 
 from phototo_common.errors import Conflict, Problem
+from phototo_rating.assignment import leases
 from phototo_rating.context import Context
 from phototo_rating.crowd.schemas import Crowd, Simulation
 from phototo_rating.crowd.simulation import check_crowd, simulate
@@ -53,7 +54,14 @@ async def run(context: Context, job: Job) -> None:
     async def count_player() -> None:
         await context.db.write_statement(change, played=simulations.c.played + 1)
 
-    await context.db.write(change, played=0)
+    def begin(connection: Connection) -> None:
+        """The crowd does not wait for a forgotten preview, or for a run that was cut short."""
+        blueprint.lock(connection, job.study_id)
+        if latest(connection, job.study_id):  # Opening the study forgets it.
+            leases.lapse(connection, job.study_id, true())
+            change(connection, played=0)
+
+    await context.db.write(begin)
     try:
         crowd = Crowd(**job.payload["crowd"])
         forecasts = await simulate(
