@@ -9,11 +9,11 @@ from typing import Any
 
 from phototo_common.calls import ServiceClient
 from phototo_common.errors import BadInput, Conflict
+from phototo_rating.apart import apart
 from phototo_rating.crowd.rater import Rater, Step
 from phototo_rating.crowd.schemas import Crowd, Forecast
 from phototo_rating.crowd.truth import Truth
 from phototo_rating.studies.design import Design
-from phototo_rating.studies.schemas import PhotoNote
 
 PLAYS_ON = 0.6
 BUSY_WAIT_S = 0.25
@@ -45,8 +45,11 @@ async def simulate(
         study = await get()
         design = Design.model_validate(study["design"])
         check_crowd(crowd, design, study["state"])
-        notes = [PhotoNote(**note) for note in (await get("/material"))["notes"]]
-        run = _Run(Truth(design, await get("/stimuli"), notes, crowd.effects, crowd.seed), crowd)
+        stimuli, material = [
+            (await api.call("GET", f"/studies/{slug}/{part}")).content
+            for part in ("stimuli", "material")
+        ]
+        run = _Run(await apart(Truth, stimuli, material, design, crowd.effects, crowd.seed), crowd)
         numbers = iter(range(crowd.players))
 
         async def one_after_another() -> None:

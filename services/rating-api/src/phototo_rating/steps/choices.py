@@ -41,7 +41,7 @@ def outcome_of(answer: ChoiceAnswer, question: Question, step: Planned) -> Outco
 
 def simulated_choice(step: AskingStep, player: SimulatedPlayer, know: float) -> ChoiceAnswer:
     """`know` is the share of careful players who know the answer. The others guess."""
-    right = player.answer_to(step.question)
-    if right and player.random.random() < (know if player.looks else CARELESS_KNOW):
+    right = player.answer_to(step.question) or ""
+    if right in step.options and player.random.random() < (know if player.looks else CARELESS_KNOW):
         return ChoiceAnswer(choice=step.options.index(right))
     return ChoiceAnswer(choice=player.random.randrange(len(step.options)))
