@@ -1,4 +1,4 @@
-"""This release opens what the first one stored."""
+"""This release opens what every earlier one stored."""
 
 import asyncio
 import json
@@ -15,9 +15,7 @@ from tests.player import Player
 from tests.production.sample import facts, predictions
 from tests.server import Server, Study, ok
 
-SAMPLE = Path(__file__).parent / "sample" / "format-1"
-EXPECTED = json.loads((SAMPLE / "expected.json").read_text())
-KNOWN = EXPECTED["known"]
+FORMATS = ["format-1", pytest.param("format-2", marks=pytest.mark.slow)]
 # The first format's columns that a migration has moved or renumbered. The facts vouch for them.
 MOVED = {
     "studies": {"photos", "notes", "problem"},
@@ -28,15 +26,27 @@ MOVED = {
 }
 
 
-def assert_is_whole(server):
-    assert facts(server, KNOWN) == EXPECTED["facts"]
-    assert predictions(server, KNOWN) == pytest.approx(EXPECTED["predictions"], abs=0.05)
+@pytest.fixture(params=FORMATS)
+def sample(request):
+    return Path(__file__).parent / "sample" / request.param
+
+
+def expected_of(sample):
+    return json.loads((sample / "expected.json").read_text())
+
+
+def assert_is_whole(server, sample):
+    expected = expected_of(sample)
+    assert facts(server, expected["known"]) == expected["facts"]
+    assert predictions(server, expected["known"]) == pytest.approx(
+        expected["predictions"], abs=0.05
+    )
     study = Study(server, "sample")
     # The server's key and the source's secret still give this worker their row and code.
     returned = study.join_as_worker("paid0001")
-    assert returned.step["code"] == EXPECTED["facts"]["ledger"][0]["code"]
+    assert returned.step["code"] == expected["facts"]["ledger"][0]["code"]
     study.join().finish_round()
-    assert len(study.ratings()) > len(EXPECTED["facts"]["ratings"])
+    assert len(study.ratings()) > len(expected["facts"]["ratings"])
 
 
 def rows_in(file):
@@ -51,38 +61,42 @@ def rows_in(file):
         }
 
 
-def test_the_first_data_folder_opens(tmp_path):
+def test_a_data_folder_opens(sample, tmp_path):
     server = Server(tmp_path, env={"PHOTOTO_ADMIN_TOKEN": ""})  # It is in the folder's file.
-    shutil.unpack_archive(SAMPLE / "data.zip", server.data)
+    shutil.unpack_archive(sample / "data.zip", server.data)
 
     with server:
-        assert_is_whole(server)
-        ok(Player(server.anonymous, KNOWN["named"], None).request("DELETE", "/facebook"))
+        assert_is_whole(server, sample)
+        ok(
+            Player(server.anonymous, expected_of(sample)["known"]["named"], None).request(
+                "DELETE", "/facebook"
+            )
+        )
 
     # And a restore over it does not undo that player's signing out.
     settings = RatingSettings(data=server.data)
-    restore_all(settings, SAMPLE / "backup.zip", replace=True, old_data=None)
+    restore_all(settings, sample / "backup.zip", replace=True, old_data=None)
     asyncio.run(back_up(settings, tmp_path / "again.zip"))
     (before,), (after,) = (
         rows_in(file)["facebook_profiles"]
-        for file in (SAMPLE / "backup.zip", tmp_path / "again.zip")
+        for file in (sample / "backup.zip", tmp_path / "again.zip")
     )
     assert before["name"] == "Simulated player"
     assert (after["name"], after["picture"]) == (None, None)
 
 
-def test_the_first_backup_is_restored_on_postgres_row_for_row(tmp_path, postgres):
+def test_a_backup_is_restored_on_postgres_row_for_row(sample, tmp_path, postgres):
     server = Server(tmp_path, postgres.new_database())
     settings = RatingSettings(data=server.data, database_url=server.database_url)
 
-    restore_all(settings, SAMPLE / "backup.zip", replace=False, old_data=None)
+    restore_all(settings, sample / "backup.zip", replace=False, old_data=None)
 
     asyncio.run(back_up(settings, tmp_path / "again.zip"))
     now = rows_in(tmp_path / "again.zip")
-    for table, rows in rows_in(SAMPLE / "backup.zip").items():
+    for table, rows in rows_in(sample / "backup.zip").items():
         for row in rows:
             same = {name: row[name] for name in row.keys() - MOVED.get(table, set())}
             assert any(same.items() <= other.items() for other in now[table]), (table, row)
         assert len(now[table]) == len(rows), table
     with server:
-        assert_is_whole(server)
+        assert_is_whole(server, sample)

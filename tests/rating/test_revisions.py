@@ -176,3 +176,16 @@ def test_a_rater_of_any_id_is_overridden_and_erased_from_every_dataset(server):
 
     eventually(lambda: left() == ["lab-stays"])
     assert {row["rater"] for row in study.ratings()} == {"lab-stays"}
+
+
+@pytest.mark.both_databases
+def test_nobody_is_turned_away_because_a_source_is_being_edited(server):
+    study = server.study(2, sources={"volunteers": volunteers(100)})
+
+    def edit_or_join(number):
+        if number % 2:
+            return study.request("PUT", "/sources/volunteers", json=volunteers(100 + number))
+        return study.try_to_join()
+
+    assert {reply.status_code for reply in at_once(24, edit_or_join)} == {200}
+    assert study.get("/quota")["claimed"]["volunteers"] == [12, 12]

@@ -1,7 +1,7 @@
-"""A data folder and a backup in the first format, which every later release must open.
+"""A data folder and a backup in each format, which every later release must open.
 
 `make.py` wrote them. The photos are drawn, every answer and fixation is simulated, and the tokens
-open nothing else. Never write them again: for a new format, add another folder beside `format-1`.
+open nothing else. Never write them again: for a new format, add another folder beside them.
 
 data.zip       the folder of a stopped server: SQLite, blobs and the admin token's file
 backup.zip     `phototo backup` of the same

@@ -1,4 +1,4 @@
-"""Work on a whole study's photos, apart from the loop that serves players.
+"""Work on a whole study at once, apart from the loop that serves players.
 
 A thread would not do for a large study. Parsing it, collecting among its millions of objects and
 freeing them would each stop every other thread, for up to a second.

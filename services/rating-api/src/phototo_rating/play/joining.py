@@ -94,9 +94,13 @@ async def play_on(context: Context, token_hash: str) -> Step:
 
 
 def _enter(connection: Connection, visit: Visit) -> Session | Refusal:
+    if blueprint.lock(connection, visit.study.id) != visit.study.revision:
+        # An open study changes only in its state and its sources' settings.
+        current = None if visit.study.is_draft else blueprint.current(connection, visit.study.id)
+        if current is None:
+            raise Unavailable("The study changed just now. Try again.")
+        visit = replace(visit, study=current)
     study, source = visit.study, visit.join.source
-    if blueprint.lock(connection, study.id) != study.revision:
-        raise Unavailable("The study changed just now. Try again.")
     if visit.may_be_repeat and connection.scalar(_HAS_SESSION, {"token": visit.token_hash}):
         return sessions.load(connection, visit.token_hash)
     entry = None

@@ -7,6 +7,7 @@ from anyio import to_thread
 
 from phototo_common.study_table import Study, study_parquet
 from phototo_common.tables import csv_bytes, write_table
+from phototo_rating.apart import apart
 from phototo_rating.assignment.funnel import funnel
 from phototo_rating.context import Context
 from phototo_rating.results.table import stimulus_columns, stored_batches, whole_rows
@@ -31,7 +32,8 @@ async def as_csv(context: Context, study: Blueprint) -> AsyncIterator[bytes]:
 
 
 async def as_xlsx(context: Context, study: Blueprint) -> bytes:
-    return await to_thread.run_sync(write_table, await whole_table(context, study), "xlsx")
+    table = await to_thread.run_sync(write_table, await whole_table(context, study), "parquet")
+    return await apart(_as_sheet, table)
 
 
 async def as_parquet(context: Context, study: Blueprint, table: pl.DataFrame) -> bytes:
@@ -47,3 +49,7 @@ async def as_parquet(context: Context, study: Blueprint, table: pl.DataFrame) ->
         "funnel": [row.model_dump() for row in await context.db.read(funnel, study)],
     }
     return await to_thread.run_sync(study_parquet, table, Study.model_validate(about))
+
+
+def _as_sheet(parquet: bytes) -> bytes:
+    return write_table(pl.read_parquet(parquet), "xlsx")
