@@ -45,12 +45,12 @@ def test_the_imaging_page(reader, tmp_path):
 
 
 def test_the_study_file_s_examples_make_a_study(sqlite_server, tmp_path):
-    (_, whole), _, (_, scales) = blocks("docs/study-file.md", "yaml")
+    (_, whole), _, (_, scales), _, (_, round_) = blocks("docs/study-file.md", "yaml")
     ((_, notes),) = blocks("docs/study-file.md", "csv")
     draw_folder(tmp_path / "photos", ["dog.jpg"])
     (tmp_path / "photos" / "photos.csv").write_text(notes)
     single = whole.replace("multi-", "single-").replace("slug: filters", "slug: documented")
-    (tmp_path / "study.yaml").write_text(single + scales)
+    (tmp_path / "study.yaml").write_text(single + scales + round_)
 
     assert "4 stimuli" in sqlite_server.cli("study", "create", tmp_path / "study.yaml").stdout
 

@@ -33,6 +33,12 @@ def study(site):
     return study
 
 
+def return_until(page, shown):
+    """Coming back to a tab has it look again, sooner than it would by itself."""
+    come_back = "document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))"
+    eventually(lambda: page.evaluate(come_back) and shown.is_visible())
+
+
 def upload(site, data):
     return ok(site.api.post("/analysis/datasets", content=data))["id"]
 
@@ -89,8 +95,7 @@ def test_a_dataset_that_a_colleague_deletes_leaves_the_page(site, new_page):
     expect(button(page, "ann")).to_be_visible()
     site.api.delete(f"/analysis/datasets/{id}").raise_for_status()
 
-    page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
-    expect(page.get_by_role("alert")).to_contain_text("These results are no longer kept")
+    return_until(page, page.get_by_role("alert").filter(has_text="are no longer kept"))
     button(page, "Update").click()
     expect(page.get_by_text("No dataset has this address")).to_be_visible()
 

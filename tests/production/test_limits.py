@@ -45,9 +45,10 @@ def capped(server):
     for each in processes:
         each.rlimit(resource.RLIMIT_DATA, (each.memory_info().data + HEADROOM, unlimited))
     yield server
-    for each in processes:
+    now = [main, *main.children()]  # A worker that was started meanwhile inherited the cap.
+    for each in now:
         each.rlimit(resource.RLIMIT_DATA, (unlimited, unlimited))
-    assert [main, *main.children()] == processes
+    assert set(now) >= set(processes)
 
 
 def status_before_the_body(server, route, length, token=None):
@@ -126,7 +127,7 @@ def yaml_of_a_billion_values():
         ("/imaging/looks?kind=recipe", yaml_of_a_billion_values, "values"),
         ("/rating/study-files", lambda: "a: " + "[" * 100_000, "nested|nesting"),
         ("/rating/study-files", lambda: "a: " + "[" * 21 + "]" * 21, "nested"),
-        ("/rating/studies", lambda: "[" * 500_000, "body"),
+        ("/rating/studies", lambda: "[" * 500_000, "JSON"),
     ],
 )
 def test_a_small_file_that_would_expand_without_end_is_refused(capped, path, make, says):

@@ -21,7 +21,7 @@ MOVED = {
     "studies": {"photos", "notes", "problem"},
     "stimuli": {"content"},
     "places": {"block", "shuffle"},
-    "snapshots": {"stale"},
+    "snapshots": {"stale", "changes"},  # A restore has each live dataset made again.
     "jobs": {"id", "key", "payload", "attempts"},
 }
 

@@ -271,7 +271,8 @@ def _print_summary(analysis: "Analysis") -> None:
         ranked.select(name for name in shown if name in ranked).head(SHOWN_STIMULI).to_dicts(), 2
     )
     more = ranked.height - SHOWN_STIMULI
-    _say([f"… and {more:,} more. --json or --tables gives them all."] * (more > 0))
+    if more > 0:
+        _say([f"… and {more:,} more. --json or --tables gives them all."])
     measures = {
         "Krippendorff's α": analysis.reliability.krippendorff_alpha,
         "split-half reliability": analysis.reliability.split_half,

@@ -67,7 +67,8 @@ def triage(
                 print()
                 print_rows([dict(row) for row in rows])
     print_notes([*result.notes, *dict.fromkeys(result.reasons.values())])
-    print_notes([SIMULATED] * result.simulated)
+    if result.simulated:
+        print_notes([SIMULATED])
 
 
 @app.command()
@@ -90,7 +91,9 @@ def correlate(
     else:
         print_rows([dict(statistic) for statistic in result.statistics])
     left_out = f" Left out for lack of a rating: {result.unmatched:,}." if result.unmatched else ""
-    print_notes([f"Against {result.against}.{left_out}", *[SIMULATED] * result.simulated])
+    print_notes([f"Against {result.against}.{left_out}"])
+    if result.simulated:
+        print_notes([SIMULATED])
 
 
 def _analysis(file: Path, screening: ScreeningName, scale: str | None = None) -> "Analysis":

@@ -1,4 +1,7 @@
-"""Routes by path, as the production gateway does."""
+"""Routes by path, as the production gateway does.
+
+By aiohttp, since httpx sends a whole upload before it reads that a service has refused it.
+"""
 
 from collections.abc import Mapping
 

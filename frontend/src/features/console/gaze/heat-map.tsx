@@ -15,7 +15,7 @@ export const STYLES: { value: Style; label: string }[] = [
 
 const stemOf = (name: string) => name.toLowerCase().replace(/^.*\/|\.\w+$/g, "");
 
-interface Wish {
+interface DrawingOptions {
   stimulus: string;
   /** Without one, people's fixations are drawn. */
   model?: Model;
@@ -27,11 +27,11 @@ interface Wish {
  * One photo is quicker than the set. Its namesakes in other folders come along, or the server
  * would take their fixations for its own.
  */
-export function drawingOf(session: Session, wish: Wish): Drawing {
+export function drawingOf(session: Session, options: DrawingOptions): Drawing {
   const isNeeded = (name: string) =>
-    wish.model ? name === wish.stimulus : stemOf(name) === stemOf(wish.stimulus);
+    options.model ? name === options.stimulus : stemOf(name) === stemOf(options.stimulus);
   const photos = session.photos.filter(({ name }) => isNeeded(name));
-  return { ...session, ...wish, photos, recordings: wish.model ? [] : session.recordings };
+  return { ...session, ...options, photos, recordings: options.model ? [] : session.recordings };
 }
 
 export const requestMap = (body: Drawing, signal?: AbortSignal) =>

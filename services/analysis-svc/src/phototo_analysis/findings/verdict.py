@@ -111,7 +111,9 @@ def _sentence(contrast: Contrast, choices: bool, b_first: bool) -> str:
     ends = gap - contrast.ci95, gap + contrast.ci95
     low, high = (percent(np.clip((1 + end) / 2, 0, 1)) if choices else number(end) for end in ends)
     size = abs(contrast.effect_size or 0)
-    details = [f"95% CI {low} to {high}", *[f"d = {number(size)}"] * (not choices)]
+    details = [f"95% CI {low} to {high}"]
+    if not choices:
+        details.append(f"d = {number(size)}")
     details.append(f"adjusted {p_is(contrast.p_adjusted)}")
     word = next(word for least, word in EFFECT_SIZES.items() if size >= least)
     meaning = "a clear preference" if choices else f"a {word} effect"

@@ -52,8 +52,11 @@ def screening(analysis: Analysis) -> Section | None:
 def _doubts(analysis: Analysis) -> list[str]:
     kept = analysis.raters.filter(analysis.raters["n_kept"] > 0)
     suspects, outliers = int(kept["suspect"].sum()), int(kept["bt500_outlier"].sum())
-    doubts = [f"{suspects:,} agree{'s' * (suspects == 1)} little with the others"] * bool(suspects)
-    doubts += [f"ITU-R BT.500 marks {count(outliers, 'outlier')}"] * bool(outliers)
+    doubts = []
+    if suspects:
+        doubts.append(f"{suspects:,} agree{'s' if suspects == 1 else ''} little with the others")
+    if outliers:
+        doubts.append(f"ITU-R BT.500 marks {count(outliers, 'outlier')}")
     if not doubts:
         return []
     return [f"Among those kept, {listed(doubts)}. They stay in, since taste differs."]

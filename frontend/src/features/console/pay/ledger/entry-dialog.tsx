@@ -6,7 +6,7 @@ import { useStudy } from "@/shared/console/study";
 
 import { money } from "../money";
 import { useOrdering } from "../orders/ordering";
-import type { Wish } from "../orders/terms-dialog";
+import type { OrderIntent } from "../orders/terms-dialog";
 import type { Entry, PaidSource } from "../queries";
 import { Receipt } from "../receipt";
 import { StateBadge, statusOf, verdictOf } from "./states";
@@ -24,9 +24,9 @@ export function EntryDialog({ entry, source, onClose }: Props) {
   const entries = [entry.id];
   const amount = (cents: number | null) => cents && money(cents, currency);
 
-  const begin = (wish: Wish) => () => {
+  const begin = (intent: OrderIntent) => () => {
     onClose();
-    order(wish);
+    order(intent);
   };
 
   return (

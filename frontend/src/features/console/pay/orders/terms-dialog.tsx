@@ -11,38 +11,38 @@ import { toCents } from "../money";
 import type { Entry, Order, PaidSource } from "../queries";
 import { GROUNDS, people } from "./wording";
 
-export type Wish = { source: PaidSource } & (
+export type OrderIntent = { source: PaidSource } & (
   | { kind: "approval" | "bonus"; entries?: number[] }
   | { kind: "refill" }
   | { kind: "refusal"; entry: Entry }
 );
 
-type Request = RatingTypes[`${Capitalize<Wish["kind"]>}Request`];
+type Request = RatingTypes[`${Capitalize<OrderIntent["kind"]>}Request`];
 
-interface Props<Kind = Wish["kind"]> {
-  wish: Wish & { kind: Kind };
+interface Props<Kind = OrderIntent["kind"]> {
+  intent: OrderIntent & { kind: Kind };
   onQuoted: (quote: Order) => void;
   onClose: () => void;
 }
 
 /** Asks what the order is to be, and gets its quote. Nothing is paid yet. */
-export function TermsDialog({ wish, ...rest }: Props) {
-  if (wish.kind === "refill") return <RefillTerms wish={wish} {...rest} />;
-  if (wish.kind === "refusal") return <RefusalTerms wish={wish} {...rest} />;
-  const Terms = wish.kind === "bonus" ? BonusTerms : ApprovalTerms;
-  return <Terms wish={wish} {...rest} />;
+export function TermsDialog({ intent, ...rest }: Props) {
+  if (intent.kind === "refill") return <RefillTerms intent={intent} {...rest} />;
+  if (intent.kind === "refusal") return <RefusalTerms intent={intent} {...rest} />;
+  const Terms = intent.kind === "bonus" ? BonusTerms : ApprovalTerms;
+  return <Terms intent={intent} {...rest} />;
 }
 
-function useQuoting({ wish, onQuoted }: Props) {
+function useQuoting({ intent, onQuoted }: Props) {
   const { slug } = useStudy();
   const [byHand, setByHand] = useState(false);
   return {
-    common: { source: wish.source.source, by_hand: byHand },
+    common: { source: intent.source.source, by_hand: byHand },
     quote: async (body: Request) =>
       onQuoted(
         await call(rating.POST("/api/rating/studies/{slug}/orders", { ...inStudy(slug), body })),
       ),
-    byHandField: wish.source.has_api && (
+    byHandField: intent.source.has_api && (
       <Checkbox
         label="Only record it"
         hint="You have done it on the recruiter’s site, and Phototo should send nothing."
@@ -54,7 +54,7 @@ function useQuoting({ wish, onQuoted }: Props) {
 }
 
 function ApprovalTerms(props: Props<"approval" | "bonus">) {
-  const { source, entries } = props.wish;
+  const { source, entries } = props.intent;
   const { common, quote, byHandField } = useQuoting(props);
   return (
     <FormDialog
@@ -73,7 +73,7 @@ function ApprovalTerms(props: Props<"approval" | "bonus">) {
 }
 
 function BonusTerms(props: Props<"approval" | "bonus">) {
-  const { source, entries } = props.wish;
+  const { source, entries } = props.intent;
   const { common, quote, byHandField } = useQuoting(props);
   const [amount, setAmount] = useState<number | null>(null);
   const [keptOnly, setKeptOnly] = useState(false);
@@ -109,7 +109,7 @@ function BonusTerms(props: Props<"approval" | "bonus">) {
 }
 
 function RefillTerms(props: Props<"refill">) {
-  const { source, tasks } = props.wish.source;
+  const { source, tasks } = props.intent.source;
   const { common, quote } = useQuoting(props);
   const [places, setPlaces] = useState<number | null>(null);
   const [task, setTask] = useState(tasks.at(-1));
@@ -139,7 +139,7 @@ function RefillTerms(props: Props<"refill">) {
 }
 
 function RefusalTerms(props: Props<"refusal">) {
-  const { source, entry } = props.wish;
+  const { source, entry } = props.intent;
   const { common, quote, byHandField } = useQuoting(props);
   const [ground, setGround] = useState(entry.grounds[0] ?? "other");
   const [message, setMessage] = useState("");
