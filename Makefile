@@ -13,11 +13,11 @@ demo: $(UV)  ## Install everything, and serve a study to play
 	$(UV) sync --frozen --no-dev --inexact --quiet
 	@exec .venv/bin/phototo demo --port $(PORT)
 
-# Four workers fill two cores, since a test often waits for its server.
+# Three workers fill two cores, since a test often waits for its server.
 test: environment  ## The client's tests, then Python's on SQLite, Postgres and Chromium
 	scripts/install-test-programs.sh
 	cd frontend && npm test
-	$(PYTEST) --numprocesses 4 -m "not slow" --junitxml test-results/test.xml
+	$(PYTEST) --numprocesses 3 -m "not slow" --junitxml test-results/test.xml
 
 test-slow: environment  ## Faults, fuzzing and crowds, and on Postgres what `test` ran on SQLite
 	scripts/install-test-programs.sh

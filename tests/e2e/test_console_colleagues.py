@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browser import PHONE
@@ -20,6 +21,7 @@ def stop_following(page, study):
     page.route(path, lambda route: route.continue_() if sent else route.fulfill(json=shown))
 
 
+@pytest.mark.slow
 def test_pages_follow_a_colleagues_quota_source_and_pause(site, new_page):
     study = site.study(photos=2, trials_per_round=2, sources={"volunteers": volunteers(1)})
     study.join().finish_round()

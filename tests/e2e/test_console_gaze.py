@@ -3,6 +3,7 @@
 import csv
 import shutil
 
+import pytest
 from PIL import Image, ImageEnhance, ImageFilter
 from playwright.sync_api import expect
 
@@ -26,6 +27,8 @@ from tests.e2e.console import (
 )
 from tests.photos import draw_folder, photo_names
 from tests.server import volunteers
+
+pytestmark = pytest.mark.slow
 
 VIEWED = ["1001.jpg", "1002.jpg", "1003.jpg"]
 

@@ -17,6 +17,7 @@ MARKUP = "<img src=x onerror=alert(1)> {{count}} $t(next)"
 @pytest.mark.parametrize(
     ("device", "hand"), [(LAPTOP, "mouse"), (PHONE, "touch")], ids=["laptop", "phone"]
 )
+@pytest.mark.slow
 def test_every_screen_of_the_game_is_accessible(site, new_page, device, hand):
     study = short_study(site, verification=VERIFICATION, training=["p01.jpg"])
     gamer = Gamer(new_page(device), hand).inspecting().visit(study).play_until("question")
@@ -38,6 +39,7 @@ def test_every_screen_of_the_game_is_accessible(site, new_page, device, hand):
         gamer.press(way_out)
 
 
+@pytest.mark.slow
 def test_statistics_show_the_crowd_and_keep_means_for_the_end(site, new_page):
     study, page = short_study(site, photos=2), new_page()
     for seed in range(3):

@@ -9,6 +9,8 @@ from tests.e2e.gamer import SCREENS, Gamer
 from tests.e2e.studies import short_study
 from tests.server import VERIFICATION, Server
 
+pytestmark = pytest.mark.slow
+
 KEPT = "Your answer is kept on this device"
 
 
@@ -16,7 +18,6 @@ def stored(study):
     return sorted((r["stimulus"], int(r["position"]), int(r["score"])) for r in study.ratings())
 
 
-@pytest.mark.slow
 def test_a_reload_at_every_kind_of_step(site, new_page):
     design = {"verification": VERIFICATION, "training": ["p01.jpg"], "trials_per_round": 2}
     study = short_study(site, break_every=1, questionnaire=["expertise"], **design)
@@ -142,7 +143,6 @@ def test_a_double_click_does_not_answer_the_next_screen(site, new_page):
     assert {row["verification_passed"] for row in gamer.study.ratings()} == {"true"}
 
 
-@pytest.mark.slow
 def test_the_server_killed_and_restarted(client_build, new_page, tmp_path):
     with Server(tmp_path, env={"PHOTOTO_CLIENT_DIR": str(client_build)}) as server:
         study = short_study(server, trials_per_round=3, questions=False)

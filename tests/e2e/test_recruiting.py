@@ -15,6 +15,8 @@ from tests.recruiting.standins.base import Listener
 from tests.server import Server, ok, volunteers
 from tests.support import eventually
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 ONE_TRIAL = {"trials_per_round": 1, "questions": False, "questions_after": []}
 
@@ -97,7 +99,7 @@ def test_a_participant_from_prolific_is_paid(site, new_page, recruiters):
     assert (submission.bonuses, study.charged) == ([30], 140)
 
 
-@pytest.mark.parametrize("kind", ["basic", pytest.param("hire-group", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["basic", "hire-group"])
 def test_a_worker_from_microworkers_is_paid(site, new_page, recruiters, kind, tmp_path):
     campaign = recruiters.microworkers.campaign(cents=40, kind=kind)
     desk = Desk(site, {"workers": sources.microworkers_source(campaign)}, **ONE_TRIAL)
@@ -124,7 +126,6 @@ def test_a_worker_from_microworkers_is_paid(site, new_page, recruiters, kind, tm
     assert slot.worker in download(button(page, "Download"), tmp_path).read_text()
 
 
-@pytest.mark.slow
 def test_a_student_from_sona_gets_credit(site, new_page, recruiters):
     desk = Desk(site, {"pool": sources.sona_source()}, **ONE_TRIAL)
     student = recruiters.sona.sign_up()
@@ -137,7 +138,6 @@ def test_a_student_from_sona_gets_credit(site, new_page, recruiters):
     inspect(page)
 
 
-@pytest.mark.slow
 def test_a_panellist_is_paid_by_keyboard_within_the_cap(site, new_page):
     source = sources.panel_source(redirect="https://panel.example/done?c={code}")
     desk = Desk(site, {"panel": source}, spending_cap={"EUR": 1}, **ONE_TRIAL)

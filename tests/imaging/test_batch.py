@@ -167,6 +167,7 @@ def scheduler():
         yield process.stdout.readline().strip(), lambda: int(process.communicate("\n")[0])
 
 
+@pytest.mark.slow
 def test_the_same_commands_run_on_a_cluster(folder, out, scheduler, phototo):
     address, tasks_run = scheduler
     cube = ROOT / "examples" / "recipes" / "teal-and-orange.cube"

@@ -77,6 +77,7 @@ def test_the_manual_lists_every_setting_and_no_other():
     assert set(re.findall(r"PHOTOTO_\w+", " ".join(rows))) == known_variables() | of_the_cli
 
 
+@pytest.mark.slow
 def test_the_manuals_commands_run(tmp_path):
     assert "Restored the backup" in run_page(PAGE, tmp_path)
 
