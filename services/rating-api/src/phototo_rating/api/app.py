@@ -9,7 +9,7 @@ from phototo_common.web.service import create_service
 from phototo_rating import listeners  # noqa: F401
 from phototo_rating.access import routes as access_routes
 from phototo_rating.access.service import publish_grants
-from phototo_rating.api.operation import RatingOperation
+from phototo_rating.api.operation import RatingOperation, keep_plans_current
 from phototo_rating.api.pages import serve_client
 from phototo_rating.assignment import leases, quotas
 from phototo_rating.context import open_context
@@ -69,6 +69,7 @@ JOBS: dict[Work, worker.Handler] = {
 SECONDS_BETWEEN: dict[worker.Chore, float] = {
     screening.start_due: 1,
     snapshots.refresh_stale: 1,
+    keep_plans_current: 1,
     leases.expire_everywhere: 2,
     publish_grants: 5,
     images.sweep_uploads: 3600,

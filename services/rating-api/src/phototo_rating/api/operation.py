@@ -9,6 +9,8 @@ from sqlalchemy import Connection, func, select
 from phototo_common.errors import Unavailable
 from phototo_common.web.service import Operation
 from phototo_common.web.throttle import PUBLIC, Rate
+from phototo_rating.context import Context
+from phototo_rating.storage.postgres import refresh_statistics
 from phototo_rating.tables.jobs import jobs
 from phototo_rating.tables.play import participants, rounds
 
@@ -35,6 +37,10 @@ class RatingOperation(Operation):
         with suppress(Unavailable):
             await app.state.context.db.read(_measure_backlog, registry)
             up.set(1)
+
+
+async def keep_plans_current(context: Context) -> None:
+    await context.db.read(refresh_statistics)
 
 
 def _measure_backlog(connection: Connection, registry: CollectorRegistry) -> None:

@@ -19,6 +19,7 @@ from phototo_rating.payments.accounts import (
     read_accounts,
 )
 from phototo_rating.payments.schemas import Terms
+from phototo_rating.storage.database import in_parts
 from phototo_rating.studies import blueprint
 from phototo_rating.studies.blueprint import Blueprint
 from phototo_rating.tables.payments import ledger, order_lines, orders
@@ -31,7 +32,6 @@ LINES = (
     .outerjoin(ledger)
     .order_by(order_lines.c.batch, order_lines.c.id)
 )
-_SET_LINE = update(order_lines).where(order_lines.c.id == bindparam("line"))
 _OF_ENTRY = update(ledger).where(ledger.c.id == bindparam("entry"))
 _DECIDE = _OF_ENTRY.values(person=case((~ledger.c.withdrawn, ledger.c.person)))
 _ADD_BONUS = _OF_ENTRY.values(
@@ -106,8 +106,10 @@ def obstacle(
         or (refill and _refill_since(connection, study.id, order.source, order.quoted_at))
     ):
         return STALE
+    if not study.design.spending_cap or order.kind == "refusal":
+        return None
     money = budget(all_accounts, study.design, order.currency)
-    if money.cap is None or order.kind == "refusal":
+    if money.cap is None:
         return None
     # Pay comes first: no bonus or refill may take what finishers and open places will need.
     settles = [a for line, a in pairs if line.pay or a.made_up_by(line.bonus_before + line.bonus)]
@@ -165,8 +167,8 @@ def mark(
         columns["sent_at"] = time.time()
     elif state != "queued":
         columns["address"] = None
-    if lines:
-        connection.execute(_SET_LINE, [columns | {"line": line.id} for line in lines])
+    for some in in_parts([line.id for line in lines]):
+        connection.execute(update(order_lines).where(order_lines.c.id.in_(some)), columns)
 
 
 def complete(connection: Connection, order: Record, lines: Sequence[Record]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count, groupby
 
 from sqlalchemy import Connection, insert, select
@@ -85,7 +85,7 @@ async def quote(context: Context, study: Blueprint, request: OrderRequest, autho
             raise Conflict(ordering.STALE)
         new: int = connection.execute(insert(orders).returning(orders.c.id), order).scalar_one()
         if lines:
-            rows = [asdict(line) | {"order_id": new, "state": "quoted"} for line in lines]
+            rows = [vars(line) | {"order_id": new, "state": "quoted"} for line in lines]
             connection.execute(insert(order_lines), rows)
         return new
 

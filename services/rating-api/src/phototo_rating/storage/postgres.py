@@ -8,6 +8,7 @@ from threading import Thread
 from typing import Any
 
 import asyncpg
+from sqlalchemy import Connection, text
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -19,6 +20,20 @@ POOL_SIZE = 6
 READING_POOL_SIZE = 4
 QUEUED_POOL_SIZE = 2  # One holds a study's lock, and the next is ready to take it.
 SESSION = {"application_name": "phototo"}
+
+_OUTGROWN = text(
+    "SELECT oid::regclass::text FROM pg_class WHERE relkind = 'r' "
+    "AND relnamespace = current_schema()::regnamespace AND pg_has_role(relowner, 'USAGE') "
+    "AND pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 50"
+)
+
+
+def refresh_statistics(connection: Connection) -> None:
+    """Of each table that has doubled. Autovacuum may take a minute, and until then a statement
+    that was planned for a small table would read all of the large one."""
+    if connection.dialect.name == "postgresql":
+        for table in connection.scalars(_OUTGROWN).all():
+            connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 class Postgres:
