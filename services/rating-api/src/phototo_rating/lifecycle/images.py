@@ -15,6 +15,7 @@ from phototo_rating.studies import material
 from phototo_rating.tables.studies import stimuli, studies
 
 UPLOADS_KEPT_UNUSED = timedelta(days=7)
+UPLOADS_A_LOOK = 50
 
 
 def remove_stimuli(connection: Connection, study_id: int, which: ColumnElement[bool]) -> bool:
@@ -40,11 +41,19 @@ async def discard_images(context: Context, job: Job) -> None:
 
 async def discard_uploads(context: Context, uploads: Iterable[str]) -> None:
     """Those that a study holds stay: a copy shares its original's uploads."""
-    unused, present = set(uploads), select(studies.c.id).where(studies.c.state != "deleted")
-    for study_id in await context.db.read(lambda connection: connection.scalars(present).all()):
-        if unused:
-            unused -= await uploads_of(context, study_id)
-    await _delete(context, "uploads", unused)
+
+    def revisions(connection: Connection) -> set[tuple[int, str]]:
+        present = select(studies.c.id, studies.c.revision).where(studies.c.state != "deleted")
+        return {(study.id, study.revision) for study in connection.execute(present)}
+
+    unused, known = set(uploads), set[tuple[int, str]]()
+    for some in in_parts(list(unused), UPLOADS_A_LOOK):
+        # Again for each part, since a draft that is saved meanwhile may take some up.
+        while new := await context.db.read(revisions) - known:
+            for study_id, _ in new:
+                unused -= await uploads_of(context, study_id)
+            known |= new
+        await _delete(context, "uploads", unused.intersection(some))
 
 
 async def uploads_of(context: Context, study_id: int) -> set[str]:
