@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from phototo_rating.context import Context
 from phototo_rating.jobs.outbox import Job
@@ -20,7 +20,7 @@ from phototo_rating.payments.reconciling import read_source
 from phototo_rating.payments.safeguards import keep_polling
 from phototo_rating.payments.schemas import Terms
 from phototo_rating.studies import blueprint
-from phototo_rating.tables.payments import order_lines, orders
+from phototo_rating.tables.payments import order_lines, orders, readings
 
 GIVE_UP_AFTER_S = 86_400
 INTERRUPTED = "The server stopped during the call."
@@ -97,7 +97,11 @@ class _Sender:
         batch = [line for line in batch if line.id in unsettled]
         for line in (line for line in batch if line.address in refusals):
             ordering.mark(connection, [line], "failed", refusals[line.address])
-        ordering.complete(connection, self.order, [b for b in batch if b.address not in refusals])
+        done = [line for line in batch if line.address not in refusals]
+        ordering.complete(connection, self.order, done)
+        if self.order.kind == "refill":  # The cap counts its places before they are read back.
+            own = update(readings).filter_by(study_id=self.order.study_id, source=self.order.source)
+            connection.execute(own.values(open_cost=readings.c.open_cost + ordering.total_of(done)))
 
     def fail(
         self, connection: Connection, batch: Sequence[Record], failure: OutsideFailure
